@@ -1,0 +1,1 @@
+"""Auto-graded exercises that name the misconception behind a wrong answer."""
