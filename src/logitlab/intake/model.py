@@ -1,7 +1,48 @@
 """What intake hands on: parsed source, whatever files it came from."""
 
 import ast
+import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from logitlab.intake.names import module_name
+from logitlab.intake.tree import Node
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file or folder that belongs to a submission."""
+
+    node: Node
+    name: str  # its path in the submission; "" for a folder or archive that is the whole of it
+    upload: int = 0  # higher is newer, where the platform tells
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Who handed something in, and where it lies. It holds none of the bytes."""
+
+    id: str
+    parts: tuple[Part, ...] = field(repr=False)
+    name: str = ""
+    late: bool = False
+    submitted_at: str | None = None  # ISO 8601, with an offset
+    platform: str = ""  # "canvas", "moodle", "gradescope", "nbgrader", or "" for a plain class
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A submission's bytes: unpacked, without litter, and within the limits."""
+
+    files: dict[str, bytes] = field(repr=False)  # by path, the likeliest final work first
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        """A SHA-256. Uploads with the same digest parse to the same submission."""
+        hashes = [(path, hashlib.sha256(data).hexdigest()) for path, data in self.files.items()]
+        return hashlib.sha256(ascii((hashes, self.notes)).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -20,7 +61,7 @@ class Cell:
     """A code cell, or a whole script. Line numbers count from 1 within `text`."""
 
     number: int | None  # the position among all of a notebook's cells, from 1; None in a script
-    text: str  # as the student typed it
+    text: str  # as the student typed it; only "\n" ends a line
     statements: list[ast.stmt]
     broken: list[Broken] = field(default_factory=list)
 
@@ -30,6 +71,11 @@ class SourceFile:
     path: str  # relative to the submission, with forward slashes
     cells: list[Cell]
 
+    @property
+    def module(self) -> str:
+        """The name under which the student imports it: `util` for `util-1.py` or `util (2).PY.txt`."""
+        return module_name(self.path)
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -38,4 +84,4 @@ class Submission:
     files: list[SourceFile]  # the likeliest to be the student's final work comes first
     data: dict[str, bytes] = field(default_factory=dict)  # other small files that the code may open
     notes: list[str] = field(default_factory=list)
-    digest: str = ""  # SHA-256 over the names and bytes of all that was handed in
+    digest: str = ""  # that of the Upload

@@ -1,0 +1,29 @@
+"""Files to source: who handed in what, and the Python in it.
+
+`list_class` and `single_entry` find the entries, `fetch` reads one entry's bytes, and `parse` turns
+them into statements. Only the first step can fail; the others put what went wrong into notes.
+"""
+
+from logitlab.intake.fetching import fetch
+from logitlab.intake.model import Broken, Cell, Entry, SourceFile, Submission, Upload
+from logitlab.intake.parsing import parse
+from logitlab.intake.roster import list_class, single_entry
+
+__all__ = [
+    "Broken",
+    "Cell",
+    "Entry",
+    "SourceFile",
+    "Submission",
+    "Upload",
+    "fetch",
+    "list_class",
+    "parse",
+    "read_submission",
+    "single_entry",
+]
+
+
+def read_submission(entry: Entry) -> Submission:
+    """Read one student's work. It never raises: what cannot be read is named in the notes."""
+    return parse(fetch(entry))

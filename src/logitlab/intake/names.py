@@ -1,0 +1,104 @@
+"""What a name tells: whether a file is code or litter, whose it is, and how final it looks."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+_KNOWN_SUFFIXES = re.compile(
+    r"(?<=.)(\.(py[3wc]?|ipynb|txt|text|json|zip|tar|t?gz|bz2|xz|rar|7z|pdf|docx?|odt|rtf|pages|html?|"
+    r"[rq]?md|png|jpe?g|heic|csv|xlsx?|pptx?|url|webloc|lnk|bak))+$",
+    re.IGNORECASE,
+)
+_CODE_SUFFIX = re.compile(r"\.(py[3w]?|ipynb)( ?\(\d+\)|-\d+)?(\.(txt|json))*\s*$", re.IGNORECASE)
+_UPLOAD_COUNTER = re.compile(r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+$")
+_BACKUP = re.compile(r"(?P<original>.+?)(~|\.(bak|orig|sw[op]|save|tmp))", re.IGNORECASE)
+
+_LITTER_FOLDERS = {
+    *("__macosx", "__pycache__", "_checks", "ipynb_checkpoints", "$recycle.bin"),
+    *("venv", "site-packages", "dist-packages", "node_modules"),
+}
+_LITTER_FILES = {"thumbs.db", "desktop.ini", "icon\r"}
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_ENVIRONMENT_PARTS = {*_ENVIRONMENT_MARKS, "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
+
+_SUPERSEDED = {"old", "older", "backup", "backups", "bak", "bkp", "checkpoint", "previous", "autosave"}
+_SIDE_WORK = {"copy", "cópia", "copia", "copie", "kopie", "draft", "drafts", "scratch", "test", "tests"}
+_FINAL = {"final", "fixed", "corrected", "latest", "new", "resubmission"}
+
+
+def printable(text: str) -> str:
+    """Return the text in composed form (NFC), with nothing that a terminal or an encoder trips on."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in nfc(text))
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def decode_name(raw: bytes) -> str:
+    """Read a file name of unstated encoding: UTF-8, or else what Windows writes in western Europe."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        readings = (raw.decode(page, errors="replace") for page in ("cp850", "cp1252"))
+        return max(readings, key=lambda name: sum(map(str.islower, name)))
+
+
+def path_parts(path: str) -> list[str]:
+    """Split a path that a student wrote, dropping all that could lead outside their folder."""
+    parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:", "", path))
+    return [part for part in parts if part.strip(". ")]
+
+
+def stem(name: str) -> str:
+    """Drop the known suffixes: `john.smith.py.txt` is `john.smith`."""
+    return _KNOWN_SUFFIXES.sub("", name)
+
+
+def module_name(path: str) -> str:
+    return _UPLOAD_COUNTER.sub("", stem(_CODE_SUFFIX.sub(".py", path.rpartition("/")[2])))
+
+
+def is_code_name(name: str) -> bool:
+    return bool(_CODE_SUFFIX.search(name))
+
+
+def is_litter(name: str, *, folder: bool) -> bool:
+    """Tell whether a system or a tool left this here. A hidden script may still be the work."""
+    if folder:
+        return name.startswith(".") or name.lower() in _LITTER_FOLDERS
+    if name.startswith(("._", ".#", "~$")) or name.lower() in _LITTER_FILES:
+        return True
+    return (name.startswith(".") and not is_code_name(name)) or name[0] == name[-1] == "#"
+
+
+def backup_of(name: str) -> str | None:
+    """Return the name of the file that an editor kept this one as a backup of."""
+    match = _BACKUP.fullmatch(name)
+    return match["original"] if match else None
+
+
+def environment_parts(names: Collection[str]) -> set[str]:
+    """Return those of a folder's names that belong to a virtual environment, whatever it is called."""
+    if _ENVIRONMENT_MARKS.isdisjoint(names):
+        return set()
+    if any(map(is_code_name, names)):  # made with `python -m venv .`, around the work
+        return {name for name in names if name.lower() in _ENVIRONMENT_PARTS}
+    return set(names)
+
+
+def finality(path: str, upload: int = 0) -> tuple[object, ...]:
+    """A sort key that puts the likeliest final work first. It uses no file time, which copying changes."""
+    plain = stem(path)
+    words = set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
+    return (
+        not is_code_name(path),
+        bool(words & _SUPERSEDED),
+        -upload,
+        bool(words & _SIDE_WORK),
+        not words & _FINAL,
+        path.count("/"),
+        re.sub(r"(?<![a-z])v(?=\d)|[\W\d_]", "", plain.lower()),
+        [*(-int(number) for number in re.findall(r"\d{1,14}", plain)), 1],  # `lab (2)`, `lab (1)`, `lab`
+        path,
+    )

@@ -1,0 +1,60 @@
+"""A notebook's cells. The schema is not enforced: editors break it in ways that harm no code."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from logitlab.intake import limits
+from logitlab.intake.formats import unix_lines
+from logitlab.intake.limits import TooLarge, Unreadable
+
+_PROSE = ("markdown", "raw", "heading", "html", "plaintext")
+_AGAIN = "Open it in Jupyter or Colab, save it, and hand it in again."
+
+
+@dataclass(frozen=True)
+class NotebookCell:
+    number: int
+    kind: str  # "code", "markdown", "raw", ...
+    text: str
+
+
+def notebook_cells(text: str) -> list[NotebookCell]:
+    document = _load(text)
+    cells = document.get("cells")
+    if cells is None and isinstance(sheets := document.get("worksheets"), list):  # formats 2 and 3
+        lists = (sheet.get("cells") for sheet in sheets if isinstance(sheet, dict))
+        cells = [cell for inner in lists if isinstance(inner, list) for cell in inner]
+    if not isinstance(cells, list):
+        raise Unreadable(f"has no cells, so it is not a notebook. {_AGAIN}")
+    return [_cell(number, cell) for number, cell in enumerate(cells, 1) if isinstance(cell, dict)]
+
+
+def _load(text: str) -> dict[str, Any]:
+    if text.count("[") + text.count("{") > limits.JSON_BRACKETS:
+        raise TooLarge(f"a notebook has over {limits.JSON_BRACKETS:,} brackets; clear its outputs")
+    try:
+        # Numbers occur only in outputs and metadata, so none is built.
+        document: dict[str, Any] = json.loads(text, strict=False, parse_int=bool, parse_float=bool)
+    except RecursionError as error:
+        raise Unreadable(f"is nested too deeply to be a notebook. {_AGAIN}") from error
+    except json.JSONDecodeError as error:
+        if re.search(r"^<{7} ", text, re.MULTILINE):
+            cause = "has merge conflict markers (<<<<<<<). Resolve the conflict, and hand it in again."
+        elif error.pos >= len(text.rstrip()) - len("false") or error.msg.startswith("Unterminated"):
+            cause = "is cut off before its end. Download or save it again, and hand in the whole file."
+        else:
+            cause = f"is a damaged notebook (line {error.lineno} is not valid JSON). {_AGAIN}"
+        raise Unreadable(cause) from error
+    return document
+
+
+def _cell(number: int, cell: dict[str, Any]) -> NotebookCell:
+    source = cell.get("source") or cell.get("input") or ""
+    lines = [line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)]
+    # Format 2, and some generators, store lines without their ends.
+    joint = "" if any("\n" in line or "\r" in line for line in lines) else "\n"
+    text = unix_lines(joint.join(lines)).encode(errors="replace").decode()  # JSON allows lone surrogates
+    kind = cell.get("cell_type")
+    return NotebookCell(number, kind if kind in _PROSE else "code", text)

@@ -1,0 +1,181 @@
+"""The layouts in which Canvas, Moodle, Gradescope and nbgrader hand over a class."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from logitlab.errors import UsageError
+from logitlab.intake import formats, limits
+from logitlab.intake.limits import Unreadable
+from logitlab.intake.model import Entry, Part
+from logitlab.intake.names import printable
+from logitlab.intake.tree import File, Folder, Node
+
+_CANVAS_FILE = r"_(?:(?P<upload>\d{%d,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_CANVAS_NAMED = r"(?P<name>[^\sA-Z.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{%d,})" + _CANVAS_FILE
+_CANVAS = [
+    re.compile(r"(?P<late>LATE_)?(?P<name>)anon_(?P<id>[A-Za-z0-9]{5})" + _CANVAS_FILE % 1),
+    re.compile(_CANVAS_NAMED % (2, 3)),  # long numbers first, since a name may end in one: `team_1`
+    re.compile(_CANVAS_NAMED % (0, 1)),
+]
+_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?")
+_GRADESCOPE_INDEX = "submission_metadata.yml"
+_TIMESTAMP = "timestamp.txt"
+
+
+@dataclass(frozen=True)
+class Export:
+    entries: list[Entry]
+    strays: list[Node]  # what lies among the submissions, but is not named as the platform names them
+
+
+def recognise(folder_name: str, nodes: list[Node], assignment: str | None) -> Export | None:
+    """Read a folder's contents as a platform's export, if they are one."""
+    if assignment is None and (export := _gradescope(nodes) or _moodle(nodes) or _canvas(nodes)):
+        return export
+    return _nbgrader(folder_name, nodes, assignment)
+
+
+def _canvas(nodes: list[Node]) -> Export | None:
+    entries, strays = [], []
+    for node in nodes:
+        if match := next(filter(None, (pattern.fullmatch(node.name) for pattern in _CANVAS)), None):
+            part = Part(node, match["file"] or match["typed"], int(match["upload"] or 0))
+            name = printable(match["name"])
+            entries.append(Entry(match["id"], (part,), name, bool(match["late"]), platform="canvas"))
+        else:
+            strays.append(node)
+    students = _by_student(entries)
+    # Plain names can look alike (`ana_2024_1_lab.py`), but then the "user id" is not one student's.
+    one_name_an_id = len({student.id for student in students}) == len(students)
+    return Export(students, strays) if entries and one_name_an_id and len(entries) >= len(strays) else None
+
+
+def _moodle(nodes: list[Node]) -> Export | None:
+    entries, strays = [], []
+    for node in nodes:
+        if match := _MOODLE.fullmatch(node.name):
+            part = Part(node, match["file"] or "")
+            entries.append(Entry(match["id"], (part,), printable(match["name"]), platform="moodle"))
+        else:
+            strays.append(node)
+    return Export(_by_student(entries), strays) if entries else None
+
+
+def _by_student(entries: list[Entry]) -> list[Entry]:
+    """Join the files of each student."""
+    groups: dict[tuple[str, str], list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault((entry.id, entry.name), []).append(entry)
+    return [
+        replace(group[0], parts=tuple(e.parts[0] for e in group), late=any(e.late for e in group))
+        for group in groups.values()
+    ]
+
+
+def _gradescope(nodes: list[Node]) -> Export | None:
+    """Each member of a group gets a row, and a student who is in two submissions gets the newer."""
+    index = _named(nodes, _GRADESCOPE_INDEX)
+    if not isinstance(index, File):
+        return None
+    unclaimed = {node.name: node for node in nodes if node is not index}
+    entries = []
+    try:
+        for key, record in _load_yaml(index).items():
+            parts = (Part(unclaimed.pop(key), ""),) if key in unclaimed else ()
+            time = _iso_time(record.get(":created_at", ""))
+            for person in record.get(":submitters") or [{}]:
+                sid, email, name = (_yaml_text(person, field) for field in (":sid", ":email", ":name"))
+                id_ = sid or email or printable(key)
+                entries.append(Entry(id_, parts, name, submitted_at=time, platform="gradescope"))
+    except (AttributeError, TypeError) as error:
+        raise UsageError(f"{_GRADESCOPE_INDEX} is not laid out as Gradescope writes it") from error
+    entries.sort(key=lambda entry: datetime.fromisoformat(entry.submitted_at or "1970-01-01T00:00Z"))
+    newest = {(entry.id, entry.name): entry for entry in entries}
+    return Export(list(newest.values()), list(unclaimed.values()))
+
+
+def _load_yaml(file: File) -> Any:
+    import yaml
+
+    # The base loader builds no objects and keeps every value as text, so the id 00123 stays as it is.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        return yaml.load(formats.decode(file.read(limits.CLASS_INDEX_BYTES)), loader)
+    except yaml.YAMLError as error:
+        raise UsageError(f"{file.name} is damaged; export the submissions again") from error
+
+
+def _yaml_text(record: dict[str, str], key: str) -> str:
+    value = printable(record.get(key, "")).strip()
+    return "" if value in ("~", "null") else value
+
+
+def _nbgrader(folder_name: str, nodes: list[Node], assignment: str | None) -> Export | None:
+    submitted = _named(nodes, "submitted")
+    course = _named(nodes, "nbgrader_config.py") or _named(nodes, "gradebook.db")
+    if isinstance(submitted, Folder) and course:
+        folder_name, nodes = submitted.name, submitted.children()
+    students = [(node, _children(node)) for node in nodes if isinstance(node, Folder)]
+    work = [(student, node) for student, inside in students for node in inside if isinstance(node, Folder)]
+    stamped = {student.name for student, folder in work if _named(_children(folder), _TIMESTAMP)}
+    only_folders = len(work) == sum(len(inside) for _, inside in students)
+    expected = folder_name == "submitted" or assignment is not None
+    if not work or not (2 * len(stamped) > len({s.name for s, _ in work}) or (expected and only_folders)):
+        return None
+    if not expected and 2 * len(stamped) <= sum(
+        1 for node in nodes if _children(node) or isinstance(node, File)
+    ):
+        return None
+
+    chosen = _choose({folder.name for _, folder in work}, assignment)
+    entries = [_nbgrader_entry(student, folder) for student, folder in work if folder.name == chosen]
+    return Export(entries, [node for node in nodes if isinstance(node, File)])
+
+
+def _choose(assignments: set[str], wanted: str | None) -> str:
+    listed = printable(", ".join(sorted(assignments)))
+    if wanted is None and len(assignments) > 1:
+        raise UsageError(
+            f"this nbgrader folder holds several assignments ({listed}); pick one with --assignment"
+        )
+    if wanted is not None and wanted not in assignments:
+        raise UsageError(f"nobody handed in {wanted}; --assignment may be one of: {listed}")
+    return wanted or min(assignments)
+
+
+def _nbgrader_entry(student: Folder, folder: Folder) -> Entry:
+    time = None
+    if isinstance(stamp := _named(_children(folder), _TIMESTAMP), File):
+        with suppress(OSError, Unreadable):
+            time = _iso_time(formats.decode(stamp.read(200)))
+    return Entry(printable(student.name), (Part(folder, ""),), submitted_at=time, platform="nbgrader")
+
+
+def _iso_time(text: str) -> str | None:
+    """Read `2025-03-01 14:58:23.9 UTC`, with an offset, a zone's name, or neither, which means UTC."""
+    from zoneinfo import ZoneInfo
+
+    match = re.fullmatch(r"(.*?\d)\s*(?:Z|UTC|GMT|([A-Za-z][\w/]+))?", text.strip())
+    if not match:
+        return None
+    try:
+        time = datetime.fromisoformat(re.sub(r" (?=[+-])", "", match[1]))
+        zone = time.tzinfo or (ZoneInfo(match[2]) if match[2] else UTC)
+        return time.replace(tzinfo=zone).isoformat()
+    except (ValueError, KeyError, OSError):
+        return None
+
+
+def _named(nodes: list[Node], name: str) -> Node | None:
+    return next((node for node in nodes if node.name == name), None)
+
+
+def _children(node: Node) -> list[Node]:
+    """A folder that cannot be listed is its own student's trouble, and is noted when it is read."""
+    try:
+        return node.children() if isinstance(node, Folder) else []
+    except OSError:
+        return []

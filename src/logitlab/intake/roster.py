@@ -1,0 +1,103 @@
+"""Who is in a class: one entry a student, with ids that never clash."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from logitlab.errors import UsageError
+from logitlab.intake import archives, formats, limits, platforms
+from logitlab.intake.limits import TooLarge, Unreadable
+from logitlab.intake.model import Entry, Part
+from logitlab.intake.names import backup_of, printable, stem
+from logitlab.intake.tree import DiskFile, Folder, Node, PackedFolder, disk_node
+
+
+def single_entry(path: Path) -> Entry:
+    """Return the entry for one submission: a file, a folder or an archive."""
+    return _plain_entry(_locate(path))
+
+
+def list_class(path: Path, assignment: str | None = None) -> list[Entry]:
+    """List a folder or zip of submissions, or a platform's export, sorted by id. It reads no work."""
+    try:
+        entries = _entries(_open_class(path), assignment)
+    except OSError as error:
+        raise UsageError(f"{error.filename or path} cannot be read: {error.strerror}") from error
+    except Unreadable as cause:
+        raise UsageError(f"{path} {str(cause).partition('. ')[0]}") from cause
+    except TooLarge as cause:
+        raise UsageError(f"{path} is too large: {cause}; unpack it and name the folder") from cause
+    if not entries:
+        raise UsageError(f"{path} holds no submissions")
+    return sorted(_with_distinct_ids(entries), key=lambda entry: entry.id)
+
+
+def _locate(path: Path) -> Node:
+    """Find what the user named. A link that they name themselves is followed."""
+    try:
+        path.stat()
+    except OSError as error:
+        absent = isinstance(error, FileNotFoundError | NotADirectoryError)
+        cause = "does not exist" if absent else f"cannot be read: {error.strerror}"
+        raise UsageError(f"{path} {cause}") from error
+    node = disk_node(path.resolve())
+    return replace(node, name=disk_node(Path(os.path.normpath(path.absolute()))).name)
+
+
+def _open_class(path: Path) -> Folder:
+    node = _locate(path)
+    if isinstance(node, Folder):
+        return node
+    if isinstance(node, DiskFile):
+        kind = formats.archive_kind(node.name, node.read(formats.HEAD_BYTES))
+        if kind == "zip" or node.name.lower().endswith(".zip"):
+            return archives.open_zip(stem(node.name), node, limits.CLASS_INDEX_BYTES)
+    raise UsageError(f"{path} is one file, not a folder or zip of submissions; `logitlab check` grades one")
+
+
+def _entries(top: Folder, assignment: str | None) -> list[Entry]:
+    levels = [(top.name, _submissions(top))]
+    while len(levels) < 4 and (outer := _only_folder(levels[-1][1])):
+        levels.append((outer.name, _submissions(outer)))
+    for name, nodes in levels:
+        if export := platforms.recognise(name, nodes, assignment):
+            return [*export.entries, *map(_plain_entry, export.strays)]
+    if assignment is not None:
+        raise UsageError(f"--assignment is for an nbgrader `submitted` folder, and {top.name} is not one")
+    # Zipping a folder wraps it in its name. On disk, a lone folder is a class of one.
+    wrapped = len(levels) > 1 and isinstance(top, PackedFolder)
+    return [_plain_entry(node) for node in levels[wrapped][1]]
+
+
+def _only_folder(nodes: list[Node]) -> Folder | None:
+    return nodes[0] if len(nodes) == 1 and isinstance(nodes[0], Folder) else None
+
+
+def _submissions(folder: Folder) -> list[Node]:
+    """List a class. A backup keeps its row unless the original is there too."""
+    nodes = folder.children()
+    names = {node.name for node in nodes}
+    return [node for node in nodes if backup_of(node.name) not in names]
+
+
+def _plain_entry(node: Node) -> Entry:
+    return Entry(printable(stem(node.name)).strip() or "unnamed", (Part(node, ""),))
+
+
+def _with_distinct_ids(entries: list[Entry]) -> list[Entry]:
+    """Give entries that share an id, as some file system would see it, their whole names as ids."""
+    uses = Counter(entry.id.casefold() for entry in entries)
+    taken = {key for key, times in uses.items() if times == 1}
+    distinct = []
+    for entry in entries:
+        if uses[entry.id.casefold()] > 1:
+            whole = entry.id if entry.platform else printable(entry.parts[0].node.name)
+            options = (f"{whole} ({n})" if n > 1 else whole for n in count(1))
+            free = next(option for option in options if option.casefold() not in taken)
+            taken.add(free.casefold())
+            note = f"Another entry also has the id {entry.id}. Each is graded alone, this one as {free}."
+            entry = replace(entry, id=free, notes=(*entry.notes, note))
+        distinct.append(entry)
+    return distinct
