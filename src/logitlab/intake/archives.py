@@ -86,7 +86,9 @@ def open_tar(name: str, data: bytes) -> Folder:
     """Open a plain tar. Its links, devices and sparse files are left out."""
     members: list[tuple[list[str], File | None]] = []
     with _damage_named(), tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as archive:
-        for info in archive:
+        for number, info in enumerate(archive):
+            if number >= limits.TAR_MEMBERS:
+                raise TooLarge(f"a tar archive has more than {limits.TAR_MEMBERS:,} members")
             if info.isreg() and not info.issparse() and (parts := path_parts(nfc(info.name))):
                 content = data[info.offset_data : info.offset_data + info.size]
                 members.append((parts, MemoryFile(parts[-1], content)))

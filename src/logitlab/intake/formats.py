@@ -53,6 +53,7 @@ def foreign_format(name: str, head: bytes) -> str | None:
 
 
 def is_notebook(head: bytes) -> bool:
+    """Tell a likely notebook from its first bytes."""
     return bool(_NOTEBOOK.match(_start(head)))
 
 
@@ -62,7 +63,7 @@ def is_binary(head: bytes) -> bool:
 
 
 def decode(data: bytes) -> str:
-    """Return a file's text with "\\n" line ends. A coding line is no proof: editors ignore it."""
+    """Return a file's text. A coding line is no proof: editors ignore it."""
     encoding = json.detect_encoding(data)  # tells UTF-8, -16 and -32 apart, with or without a BOM
     try:
         text = data.decode(encoding)
@@ -71,11 +72,13 @@ def decode(data: bytes) -> str:
 
         guess = from_bytes(data, cp_isolation=_CODE_PAGES).best() if encoding == "utf-8" else None
         text = str(guess) if guess else data.decode(encoding, errors="replace")
-    return unix_lines(text).rstrip("\0\x1a")
+    return plain_text(text).lstrip("\ufeff").rstrip("\0\x1a")
 
 
-def unix_lines(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+def plain_text(text: str) -> str:
+    """End lines in the Unix way, and replace the lone surrogates that an escape can spell."""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _start(head: bytes) -> str:

@@ -5,12 +5,14 @@ No line is ever added or removed, so line numbers stay those of the student's te
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
+from logitlab.intake.formats import plain_text
+from logitlab.intake.layout import indentation, is_code
+from logitlab.intake.model import Broken
 from logitlab.intake.names import module_name
-
-PER_STATEMENT = 50  # magics within one function or block
 
 RUNS_PYTHON = {"time", "capture", "prun", "debug", "python", "python3", "memit"}
 WRITES_FILE = {"writefile", "file"}
@@ -23,7 +25,9 @@ _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*(?P<line>%%(?P<name>[\w!]
 _MAY_BE_MAGIC = re.compile(r"[%!?]|[\w.*]+\?\??$|[\w, .]+=\s*[%!]")
 _AUTOMAGIC = re.compile(r"(pip3?|conda|cd|ls|mkdir|matplotlib|load_ext|autoreload|run|time|timeit) +[^\s=(]")
 _PROMPT = re.compile(r"\s*(>>> |In \[\d+\]: )")
-_COLAB_BLOCK = re.compile(r"^# Commented out IPython magic.*\n((?:#.*(?:\n|\Z))+)", re.MULTILINE)
+_COLAB_MARK = "# Commented out IPython magic"
+_COLAB_CELL = re.compile(rf"^{_COLAB_MARK}.*\n((?:#.*(?:\n|\Z)|\n++(?=#  ))++)", re.MULTILINE)
+_JUPYTER_FILE_CELL = re.compile(r"^get_ipython\(\)\.run_cell_magic(\('writefile', .*\))$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -40,39 +44,42 @@ def cell_magic(text: str) -> CellMagic | None:
     return CellMagic(match["name"].lower(), arguments, text[: match.start("line")] + text[match.end() :])
 
 
-def exported_cells(script: str) -> Iterator[tuple[int, str]]:
-    """Yield the line, from 0, and the text of each `%%` cell that an export turned into a comment."""
+def commented_cells(script: str) -> Iterator[tuple[int, str]]:
+    """Yield the line, from 0, and the text of each `%%` cell that Colab's export turned into a comment."""
     line, position = 0, 0
-    for match in _COLAB_BLOCK.finditer(script):
-        text = re.sub(r"(?m)^# ?", "", match[1])
+    for match in _COLAB_CELL.finditer(script):
         line, position = line + script.count("\n", position, match.start(1)), match.start(1)
-        if cell_magic(text) or cell_magic(text := re.sub(r"(?m)^# (?=%%)", "", text, count=1)):
+        if cell_magic(text := re.sub(r"(?m)^# ?", "", match[1])):
             yield line, text
+
+
+def quoted_file_cells(script: str) -> Iterator[str]:
+    """Yield each `%%writefile` cell that Jupyter's export turned into a call."""
+    for match in _JUPYTER_FILE_CELL.finditer(script):
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            name, arguments, body = ast.literal_eval(match[1])
+            yield plain_text(f"%%{name} {arguments}\n{body}")
 
 
 def restore_percent_lines(script: str) -> str:
     """Colab comments out every line that starts with `%`, even the second half of `"..." % values`."""
-    return re.sub(r"(?m)^# (?=[ \t]+%)", "", script) if "# Commented out IPython magic" in script else script
+    return re.sub(r"(?m)^# (?=[ \t]+%)", "", script) if _COLAB_MARK in script else script
 
 
 def without_prompts(lines: list[str]) -> list[str]:
     """Strip `>>>` and `In [1]:` from code that was pasted from a console."""
-    if not _PROMPT.match(next((line for line in lines if line.strip()), "")):
+    if not _PROMPT.match(next(filter(is_code, lines), "")):
         return lines
     from IPython.core.inputtransformer2 import classic_prompt, ipython_prompt
 
-    return [ipython_prompt([line])[0] for line in _strip_classic(lines, classic_prompt.prompt_re)]
-
-
-def _strip_classic(lines: list[str], prompt: re.Pattern[str]) -> list[str]:
-    return [prompt.sub("", line, count=1) for line in lines]
+    prompts = (classic_prompt.prompt_re, ipython_prompt.prompt_re)
+    return [prompts[0].sub("", prompts[1].sub("", line, count=1), count=1) for line in lines]
 
 
 def translate(lines: list[str], number: int) -> bool:
     """If this line is a magic, a shell command or a call for help, rewrite it as IPython's call for it."""
-    code = lines[number].strip() if 0 <= number < len(lines) else ""
-    if _AUTOMAGIC.match(code):
-        code = "%" + code
+    line = lines[number] if 0 <= number < len(lines) else ""
+    code = f"%{line}" if _AUTOMAGIC.match(line) else line.strip()
     if not _MAY_BE_MAGIC.match(code[:200]):
         return False
     from IPython.core.inputtransformer2 import TransformerManager
@@ -87,19 +94,23 @@ def translate(lines: list[str], number: int) -> bool:
         return False
     if call == code or "get_ipython()" not in call or "\n" in call:
         return False
-    indent = lines[number][: -len(lines[number].lstrip())]
-    lines[number : last + 1] = [indent + call, *[""] * (last - number)]
+    lines[number : last + 1] = [indentation(line) + call, *[""] * (last - number)]
     return True
 
 
-def expand_calls(module: ast.Module) -> ast.Module:
+def expand_calls(module: ast.Module, parse: Callable[[str], list[ast.stmt | Broken]]) -> list[Broken]:
     """Replace `get_ipython()` calls, ours and those in Jupyter's exports, with the Python that they run."""
-    _Expander().visit(module)
+    expander = _Expander(parse)
+    expander.visit(module)
     module.body = [statement for statement in module.body if not isinstance(statement, ast.Pass)]
-    return module
+    return expander.broken
 
 
 class _Expander(ast.NodeTransformer):
+    def __init__(self, parse: Callable[[str], list[ast.stmt | Broken]]) -> None:
+        self._parse = parse
+        self.broken: list[Broken] = []
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
         code = _python_of(node.value)
         return node if code is None else self._parsed_at(node, code)
@@ -111,9 +122,12 @@ class _Expander(ast.NodeTransformer):
         return self._parsed_at(node, f"{ast.unparse(node.targets[0])} = {code or '[]'}")
 
     def _parsed_at(self, place: ast.stmt, code: str) -> list[ast.stmt]:
-        from logitlab.intake.syntax import parse_code
-
-        statements = parse_code(code)[0] or [ast.Pass()]
+        pieces = self._parse(plain_text(code))
+        line = place.lineno
+        self.broken += [
+            Broken(line, line, line, p.message, p.defines) for p in pieces if isinstance(p, Broken)
+        ]
+        statements = [piece for piece in pieces if isinstance(piece, ast.stmt)] or [ast.Pass()]
         for statement in statements:
             for node in ast.walk(statement):
                 ast.copy_location(node, place)

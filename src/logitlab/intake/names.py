@@ -18,8 +18,7 @@ _LITTER_FOLDERS = {
     *("venv", "site-packages", "dist-packages", "node_modules"),
 }
 _LITTER_FILES = {"thumbs.db", "desktop.ini", "icon\r"}
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_ENVIRONMENT_PARTS = {*_ENVIRONMENT_MARKS, "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
+_VENV_PARTS = {"pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
 
 _SUPERSEDED = {"old", "older", "backup", "backups", "bak", "bkp", "checkpoint", "previous", "autosave"}
 _SIDE_WORK = {"copy", "cópia", "copia", "copie", "kopie", "draft", "drafts", "scratch", "test", "tests"}
@@ -80,11 +79,10 @@ def backup_of(name: str) -> str | None:
 
 def environment_parts(names: Collection[str]) -> set[str]:
     """Return those of a folder's names that belong to a virtual environment, whatever it is called."""
-    if _ENVIRONMENT_MARKS.isdisjoint(names):
-        return set()
-    if any(map(is_code_name, names)):  # made with `python -m venv .`, around the work
-        return {name for name in names if name.lower() in _ENVIRONMENT_PARTS}
-    return set(names)
+    if "conda-meta" in names:
+        return set(names)
+    # `python -m venv .` builds one around the work, so only its own parts go.
+    return {name for name in names if name.lower() in _VENV_PARTS} if "pyvenv.cfg" in names else set()
 
 
 def finality(path: str, upload: int = 0) -> tuple[object, ...]:

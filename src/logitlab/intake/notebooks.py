@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from logitlab.intake import limits
-from logitlab.intake.formats import unix_lines
+from logitlab.intake.formats import plain_text
 from logitlab.intake.limits import TooLarge, Unreadable
 
 _PROSE = ("markdown", "raw", "heading", "html", "plaintext")
@@ -18,6 +18,12 @@ class NotebookCell:
     number: int
     kind: str  # "code", "markdown", "raw", ...
     text: str
+
+
+def is_notebook_text(path: str, text: str) -> bool:
+    """Tell whether text is, or was once, a notebook's JSON."""
+    opens_so = re.match(r"\s*(<{7}.*\s*)?\{", text[:1000])
+    return bool(opens_so) and (".ipynb" in path.lower() or '"cell_type"' in text)
 
 
 def notebook_cells(text: str) -> list[NotebookCell]:
@@ -55,6 +61,5 @@ def _cell(number: int, cell: dict[str, Any]) -> NotebookCell:
     lines = [line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)]
     # Format 2, and some generators, store lines without their ends.
     joint = "" if any("\n" in line or "\r" in line for line in lines) else "\n"
-    text = unix_lines(joint.join(lines)).encode(errors="replace").decode()  # JSON allows lone surrogates
     kind = cell.get("cell_type")
-    return NotebookCell(number, kind if kind in _PROSE else "code", text)
+    return NotebookCell(number, kind if kind in _PROSE else "code", plain_text(joint.join(lines)))

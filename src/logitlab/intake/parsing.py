@@ -1,20 +1,21 @@
 """From a submission's bytes to its source files, data files and notes."""
 
+import ast
 import re
 import warnings
-from itertools import islice
 
-from logitlab.intake import formats, limits, magics, retyped
+from logitlab.intake import formats, limits, magics, notes, retyped
 from logitlab.intake.limits import Budget, TooLarge, Unreadable
-from logitlab.intake.model import Cell, SourceFile, Submission, Upload
-from logitlab.intake.names import is_code_name, path_parts, printable
-from logitlab.intake.notebooks import notebook_cells
-from logitlab.intake.syntax import parse_code
+from logitlab.intake.model import Broken, Cell, SourceFile, Submission, Upload
+from logitlab.intake.names import is_code_name, is_litter, path_parts, printable
+from logitlab.intake.notebooks import is_notebook_text, notebook_cells
+from logitlab.intake.syntax import Parser
 
-_DEFINES_FUNCTION = re.compile(r"^[^\S\n]*(def \w+ *\(|\w+ *= *lambda\b)", re.MULTILINE)
+_DEFINES_FUNCTION = re.compile(r"^[^\S\n]*+(def \w+ *\(|\w++ *= *lambda\b)", re.MULTILINE)
 _NEVER_CODE = re.compile(r"\.(csv|tsv|log|pyi|patch|diff|rej)$", re.IGNORECASE)
 _PROSE = re.compile(r"(\.([rq]?md|rst|tex)|readme(\.txt)?)$", re.IGNORECASE)
-_TOKEN = re.compile(r"\w{1,64}|\S|\n")
+_STACKED_MAGICS = 5  # `%%capture` over `%%time` is two
+_SAVE_AGAIN = "Save your work again as .py or .ipynb, and hand that in."
 
 
 def parse(upload: Upload) -> Submission:
@@ -24,8 +25,8 @@ def parse(upload: Upload) -> Submission:
         with warnings.catch_warnings(action="ignore"):
             files = reader.read()
     except TooLarge as refusal:
-        return Submission([], {}, _capped([*upload.notes, refusal.note]), upload.digest)
-    return Submission(files, reader.data, _capped([*upload.notes, *reader.notes]), upload.digest)
+        return Submission([], {}, notes.capped([refusal.note, *upload.notes]), upload.digest)
+    return Submission(files, reader.data, notes.capped([*upload.notes, *reader.notes]), upload.digest)
 
 
 class _Reader:
@@ -34,14 +35,12 @@ class _Reader:
         self.notes: list[str] = []
         self._upload = upload
         self._cells: dict[str, list[Cell]] = {}  # by path, in the order of the upload
-        self._reserve: dict[str, list[tuple[str, Cell]]] = {}  # cells that did not run as code, and why
-        self._tokens = Budget(
-            limits.CODE_TOKENS, f"its code has over {limits.CODE_TOKENS:,} words and symbols"
-        )
+        self._reserve: dict[str, list[tuple[str, Cell]]] = {}  # cells that do not run as code, and why
+        self._parser = Parser()
         self._cell_count = Budget(limits.CELLS, f"it has more than {limits.CELLS:,} cells")
 
     def read(self) -> list[SourceFile]:
-        others = []  # what the other files are, which matters only if there is no code
+        others: list[str] = []  # what the other files are, which matters only if there is no code
         for path, data in sorted(self._upload.files.items(), key=lambda file: bool(_PROSE.search(file[0]))):
             try:
                 self._file(path, data)
@@ -50,92 +49,94 @@ class _Reader:
                 (self.notes if meant_as_code else others).append(f"{path} {cause}")
         self._add_retyped_cells()
         files = [SourceFile(path, cells) for path, cells in self._cells.items()]
-        self.notes += [note for file in files for note in _syntax_notes(file)]
+        self.notes += notes.on_syntax(files)
         if not any(cell.statements or cell.broken for file in files for cell in file.cells):
             self.notes += others
-            if not self.notes and not self._upload.notes or self.data:
-                found = ", ".join(islice(self._upload.files, 5))
-                cause = f"No Python code was found in {found}" if found else "The submission is empty"
-                self.notes.append(f"{cause}. Hand in the .py or .ipynb file with your answers.")
+            if files or self.data or not (self.notes or self._upload.notes):
+                self.notes.append(notes.on_no_code([*self._cells, *self.data]))
         return files
 
     def _file(self, path: str, data: bytes) -> None:
         if cause := formats.foreign_format(path, data):
             raise Unreadable(cause)
-        if is_code_name(path):
-            if formats.is_binary(data):
-                raise Unreadable("is not text. Save your work again as .py or .ipynb, and hand that in.")
-            text = formats.decode(data)
-            if formats.is_notebook(data) or (".ipynb" in path.lower() and re.match(r"\s*(\{|<{7})", text)):
-                self._notebook(path, text)
-            else:
-                self._script(path, text)
-        elif formats.is_notebook(data) and re.search(r'"(cells|worksheets)"', text := formats.decode(data)):
+        named_as_code, binary = is_code_name(path), formats.is_binary(data)
+        if binary and named_as_code:
+            raise Unreadable(f"is not text. {_SAVE_AGAIN}")
+        text = "" if binary or _NEVER_CODE.search(path) else formats.decode(data)
+        only_quotes_code = _PROSE.search(path) and self._cells  # a report counts only if it is all there is
+        if is_notebook_text(path, text):
             self._notebook(path, text)
-        elif self._may_be_script(path, data) and _DEFINES_FUNCTION.search(text := formats.decode(data)):
+        elif (named_as_code and ".ipynb" not in path.lower()) or (
+            not only_quotes_code and _DEFINES_FUNCTION.search(text)
+        ):
             self._script(path, text)
+        elif named_as_code:
+            state = "is neither a notebook nor Python" if text.strip() else "is empty"
+            raise Unreadable(f"{state}. {_SAVE_AGAIN}")
         else:
             self.data[path] = data
-
-    def _may_be_script(self, path: str, data: bytes) -> bool:
-        """Code under another name counts, but code quoted in a report does only if there is no other."""
-        quoted = _PROSE.search(path) and self._cells
-        return not (quoted or _NEVER_CODE.search(path) or formats.is_binary(data))
 
     def _notebook(self, path: str, text: str) -> None:
         cells = notebook_cells(text)
         self._cell_count.spend(len(cells))
         self._cells[path] = []
         for cell in cells:
-            if cell.kind != "code":
-                self._keep_in_reserve(path, f"is a {cell.kind} cell", cell.number, cell.text, cell.text)
-            elif code := self._python_in(path, cell.number, cell.text):
-                self._cells[path].append(self._cell(cell.number, cell.text, code))
+            if cell.kind == "code":
+                self._parser.admit(cell.text)
+                if code := self._python_in(path, cell.number, cell.text):
+                    self._cells[path].append(self._cell(cell.number, cell.text, code))
+            elif code := retyped.code_in(cell.text):
+                self._parser.admit(code)
+                self._keep_in_reserve(
+                    path, f"is a {cell.kind} cell", self._cell(cell.number, cell.text, code)
+                )
 
     def _script(self, path: str, text: str) -> None:
         self._cells[path] = []
-        self._count_tokens(text, spend=False)
+        self._parser.admit(text)
         lines = magics.restore_percent_lines(text).split("\n")
-        for first, cell in magics.exported_cells(text):
-            self._tokens.spend(first // 10)  # for the blank lines that keep its place
-            if code := self._python_in(path, None, "\n" * first + cell):
-                restored = code.removesuffix("\n").split("\n")[first:]
+        for first, cell in magics.commented_cells(text):
+            if code := self._python_in(path, None, cell):
+                restored = code.removesuffix("\n").split("\n")
                 lines[first : first + len(restored)] = restored
+        for cell in magics.quoted_file_cells(text):
+            self._python_in(path, None, cell)
         self._cells[path].append(self._cell(None, text, "\n".join(lines)))
 
     def _python_in(self, path: str, number: int | None, text: str) -> str | None:
         """Return the Python that a code cell runs, and file what its `%%` magic puts elsewhere."""
         code = text
-        while magic := magics.cell_magic(code):
-            self._cell_count.spend(1)
+        for _ in range(_STACKED_MAGICS):
+            if not (magic := magics.cell_magic(code)):
+                break
             code = magic.body
             if magic.name in magics.RUNS_PYTHON:
                 continue
             if magic.name in magics.WRITES_FILE:
                 self._write_file(path, magic, number, text)
             elif magic.name not in magics.OTHER_LANGUAGE:
-                self._keep_in_reserve(path, f"is under %%{magic.name}", number, text, code)
+                self._keep_in_reserve(path, f"is under %%{magic.name}", self._cell(number, text, code))
             return None
         return code
 
     def _write_file(self, notebook: str, magic: magics.CellMagic, number: int | None, text: str) -> None:
         target = next((word for word in magic.arguments if not word.startswith("-")), "")
-        name = printable("/".join(path_parts(target.removeprefix("/content/"))))  # Colab's working folder
-        if not name:
+        parts = path_parts(target.removeprefix("/content/"))  # Colab's working folder
+        if not parts or any(is_litter(part, folder=True) for part in parts[:-1]):
             return
+        name = printable("/".join(parts))
         path = "/".join([*notebook.split("/")[:-1], name])
         append = not {"-a", "--append"}.isdisjoint(magic.arguments)
         if is_code_name(name):
-            if path in self._upload.files:  # both count, and the notes will say which was graded
+            if path in self._upload.files:  # either may be the newer, so both are kept
                 path = f"{notebook}/{name}"
-            earlier = self._cells.get(path, []) if append else []
-            self._cells[path] = [*earlier, self._cell(number, text, magic.body)]
+            cells = self._cells.setdefault(path, [])
+            cells[len(cells) if append else 0 :] = [self._cell(number, text, magic.body)]
         elif path not in self._upload.files:
             self.data[path] = (self.data.get(path, b"") if append else b"") + magic.body.lstrip("\n").encode()
 
-    def _keep_in_reserve(self, path: str, why: str, number: int | None, text: str, body: str) -> None:
-        if code := retyped.code_in(body):
-            self._reserve.setdefault(path, []).append((why, self._cell(number, text, code)))
+    def _keep_in_reserve(self, path: str, state: str, cell: Cell) -> None:
+        self._reserve.setdefault(path, []).append((state, cell))
 
     def _add_retyped_cells(self) -> None:
         if not self._reserve:
@@ -143,53 +144,14 @@ class _Reader:
         attempted = retyped.defined((cell for cells in self._cells.values() for cell in cells), stubs=False)
         for path, reserve in self._reserve.items():
             cells = self._cells[path]
-            known = attempted | retyped.defined(cells, stubs=True)
-            assigned = retyped.values(cells)
-            for why, cell in reserve:
+            known, assigned = attempted | retyped.defined(cells, stubs=True), retyped.values(cells)
+            for state, cell in reserve:
                 if kept := retyped.missing_from(cell, known, assigned):
                     cells.append(kept)
-                    self.notes.append(
-                        f"{_place(path, cell)} {why}. It was read, as no other cell has its code."
-                    )
+                    self.notes.append(notes.on_retyped(path, cell, state))
             cells.sort(key=lambda cell: cell.number or 0)
 
     def _cell(self, number: int | None, text: str, code: str) -> Cell:
-        self._count_tokens(code)
-        return Cell(number, text, *parse_code(code))
-
-    def _count_tokens(self, code: str, spend: bool = True) -> None:
-        tokens = (
-            len(_TOKEN.findall(code, 0, 64 * limits.CODE_TOKENS))
-            if len(code) < 10**5
-            else sum(1 for _ in islice(_TOKEN.finditer(code), self._tokens.left + 1))
-        )
-        if spend or tokens > self._tokens.left:
-            self._tokens.spend(tokens)
-
-
-def _place(path: str, cell: Cell) -> str:
-    return path if cell.number is None else f"{path}, cell {cell.number}"
-
-
-def _syntax_notes(file: SourceFile) -> list[str]:
-    notes = []
-    for cell in file.cells:
-        for broken in cell.broken:
-            skipped = f"`{broken.defines}`" if broken.defines else "That statement"
-            cause = broken.message if broken.message.endswith("?") else broken.message.rstrip(".") + "."
-            notes.append(
-                f"{_place(file.path, cell)}, line {broken.error_line}: {cause} {skipped} was skipped."
-            )
-    return notes
-
-
-def _capped(notes: list[str]) -> list[str]:
-    if len(notes) > limits.NOTES:
-        notes = [*notes[: limits.NOTES - 1], f"{len(notes) - limits.NOTES + 1:,} more notes were left out."]
-    return [printable(_shortened(note)) for note in notes]
-
-
-def _shortened(note: str) -> str:
-    """Cut from the middle, since a note opens with its file and closes with what to do."""
-    half = limits.NOTE_LENGTH // 2
-    return note if len(note) <= limits.NOTE_LENGTH else f"{note[: half - 1]}…{note[-half:]}"
+        pieces = self._parser.parse(code)
+        statements = [piece for piece in pieces if isinstance(piece, ast.stmt)]
+        return Cell(number, text, statements, [piece for piece in pieces if isinstance(piece, Broken)])

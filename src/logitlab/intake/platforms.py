@@ -10,7 +10,7 @@ from logitlab.errors import UsageError
 from logitlab.intake import formats, limits
 from logitlab.intake.limits import Unreadable
 from logitlab.intake.model import Entry, Part
-from logitlab.intake.names import printable
+from logitlab.intake.names import is_code_name, printable
 from logitlab.intake.tree import File, Folder, Node
 
 _CANVAS_FILE = r"_(?:(?P<upload>\d{%d,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
@@ -48,9 +48,16 @@ def _canvas(nodes: list[Node]) -> Export | None:
         else:
             strays.append(node)
     students = _by_student(entries)
-    # Plain names can look alike (`ana_2024_1_lab.py`), but then the "user id" is not one student's.
+    return Export(students, strays) if len(entries) >= len(strays) and _are_canvas_users(students) else None
+
+
+def _are_canvas_users(students: list[Entry]) -> bool:
+    """Plain names can look like Canvas's (`ana_2024_1_a.py`, `hw_1_7731_ana.py`), and must stay apart."""
+    if len(students) == 1 and len(students[0].parts) > (3 if len(students[0].id) > 2 else 1):
+        return False
     one_name_an_id = len({student.id for student in students}) == len(students)
-    return Export(students, strays) if entries and one_name_an_id and len(entries) >= len(strays) else None
+    one_file_an_upload = all(len({part.upload for part in s.parts}) == len(s.parts) for s in students)
+    return bool(students) and one_name_an_id and one_file_an_upload
 
 
 def _moodle(nodes: list[Node]) -> Export | None:
@@ -118,21 +125,24 @@ def _nbgrader(folder_name: str, nodes: list[Node], assignment: str | None) -> Ex
     course = _named(nodes, "nbgrader_config.py") or _named(nodes, "gradebook.db")
     if isinstance(submitted, Folder) and course:
         folder_name, nodes = submitted.name, submitted.children()
-    students = [(node, _children(node)) for node in nodes if isinstance(node, Folder)]
-    work = [(student, node) for student, inside in students for node in inside if isinstance(node, Folder)]
-    stamped = {student.name for student, folder in work if _named(_children(folder), _TIMESTAMP)}
-    only_folders = len(work) == sum(len(inside) for _, inside in students)
-    expected = folder_name == "submitted" or assignment is not None
-    if not work or not (2 * len(stamped) > len({s.name for s, _ in work}) or (expected and only_folders)):
-        return None
-    if not expected and 2 * len(stamped) <= sum(
-        1 for node in nodes if _children(node) or isinstance(node, File)
-    ):
+    contents = [(node, _children(node)) for node in nodes]
+    work = [(student, node) for student, inside in contents for node in inside if isinstance(node, Folder)]
+    assignments = {folder.name for _, folder in work}
+
+    # Most students decide, so that no one student's files change how the class is read.
+    voters = sum(1 for node, inside in contents if inside or is_code_name(node.name))
+    votes = {student.name for student, folder in work if _named(_children(folder), _TIMESTAMP)}
+    shared_names = len(assignments) < len(work) or len(work) == 1
+    if assignment is not None or (folder_name == "submitted" and shared_names):
+        votes |= {s.name for s, inside in contents if inside and all(isinstance(n, Folder) for n in inside)}
+    if 2 * len(votes) <= voters:
         return None
 
-    chosen = _choose({folder.name for _, folder in work}, assignment)
+    chosen = _choose(assignments, assignment)
     entries = [_nbgrader_entry(student, folder) for student, folder in work if folder.name == chosen]
-    return Export(entries, [node for node in nodes if isinstance(node, File)])
+    laid_out = {student.name for student, _ in work}
+    strays = [n for n, inside in contents if n.name not in laid_out and (inside or isinstance(n, File))]
+    return Export(entries, strays)
 
 
 def _choose(assignments: set[str], wanted: str | None) -> str:
@@ -146,7 +156,7 @@ def _choose(assignments: set[str], wanted: str | None) -> str:
     return wanted or min(assignments)
 
 
-def _nbgrader_entry(student: Folder, folder: Folder) -> Entry:
+def _nbgrader_entry(student: Node, folder: Folder) -> Entry:
     time = None
     if isinstance(stamp := _named(_children(folder), _TIMESTAMP), File):
         with suppress(OSError, Unreadable):

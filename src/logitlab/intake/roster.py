@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -50,11 +51,17 @@ def _open_class(path: Path) -> Folder:
     node = _locate(path)
     if isinstance(node, Folder):
         return node
-    if isinstance(node, DiskFile):
-        kind = formats.archive_kind(node.name, node.read(formats.HEAD_BYTES))
-        if kind == "zip" or node.name.lower().endswith(".zip"):
-            return archives.open_zip(stem(node.name), node, limits.CLASS_INDEX_BYTES)
+    if folder := _as_zip(node):
+        return folder
     raise UsageError(f"{path} is one file, not a folder or zip of submissions; `logitlab check` grades one")
+
+
+def _as_zip(node: Node) -> Folder | None:
+    if not isinstance(node, DiskFile):
+        return None
+    kind = formats.archive_kind(node.name, node.read(formats.HEAD_BYTES))
+    is_zip = kind == "zip" or node.name.lower().endswith(".zip")
+    return archives.open_zip(stem(node.name), node, limits.CLASS_INDEX_BYTES) if is_zip else None
 
 
 def _entries(top: Folder, assignment: str | None) -> list[Entry]:
@@ -72,7 +79,13 @@ def _entries(top: Folder, assignment: str | None) -> list[Entry]:
 
 
 def _only_folder(nodes: list[Node]) -> Folder | None:
-    return nodes[0] if len(nodes) == 1 and isinstance(nodes[0], Folder) else None
+    """Return the lone folder or zip among the nodes: it may wrap the class."""
+    if len(nodes) != 1:
+        return None
+    with suppress(Unreadable, TooLarge, OSError):  # then it is one student's, and gets its row
+        folder = nodes[0] if isinstance(nodes[0], Folder) else _as_zip(nodes[0])
+        return PackedFolder(folder.name, tuple(folder.children())) if folder else None
+    return None
 
 
 def _submissions(folder: Folder) -> list[Node]:

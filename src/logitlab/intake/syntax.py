@@ -1,6 +1,7 @@
 """Text to statements, such that a statement that is not valid Python costs only itself.
 
 Python's own parser judges every statement, so nothing is accepted or lost by a second grammar.
+Text that it rejects is cut wherever a top-level statement may begin, and each stretch is compiled alone.
 """
 
 import ast
@@ -9,170 +10,160 @@ import tokenize
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from logitlab.intake import magics
+from logitlab.intake import layout, limits, magics
+from logitlab.intake.layout import is_code, is_heading
+from logitlab.intake.limits import Budget
 from logitlab.intake.model import Broken
 
-_INVISIBLE = {
-    **dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000], " "),
-    **dict.fromkeys([0, 0x1A, 0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, 0xFEFF]),
-}
-_STARTS = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
-_HEADING = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)|(?:import|from)\s")
-_NAME_BOUND = re.compile(r"\s*(\w+)\s*(?::[^=]+)?=(?!=)|\s*(?:(?i:def)\s*)?(\w+)\s*\(.*\)\s*:\s*$")
+Piece = ast.stmt | Broken
+
+_TOKEN = re.compile(r"\w{1,64}|\S|\n")
 _CONFLICT = "a merge conflict (<<<<<<<) is not resolved; keep one version and delete the markers"
-_LOOK_AHEAD = 200_000  # lines that one cell's unclosed brackets and strings may send us through
+_TAB_WIDTHS = (4, 8, 2)
+_QUOTES = ('"""', "'''")
 
 
-def parse_code(text: str) -> tuple[list[ast.stmt], list[Broken]]:
-    """Return the top-level statements that compile, and those that do not, with the text's line numbers."""
-    with suppress(SyntaxError):
-        return _compiled(text), []
-    lines = _dedented(magics.without_prompts(text.translate(_INVISIBLE).split("\n")))
-    statements: list[ast.stmt] = []
-    broken: list[Broken] = []
-    for piece in _Salvage(lines).pieces():
-        (broken if isinstance(piece, Broken) else statements).append(piece)  # type: ignore[arg-type]
-    return statements, broken
+class Parser:
+    """Parses one submission's code, within its limits."""
 
+    def __init__(self) -> None:
+        tokens = limits.CODE_TOKENS
+        self._tokens = Budget(tokens, f"its code has more than {tokens:,} words and symbols")
+        self._effort = Budget(limits.PARSED_BYTES, "its code is too long, or too much of it is not Python")
+        self._look_ahead = limits.LOOK_AHEAD_BYTES
 
-def _compiled(text: str) -> list[ast.stmt]:
-    try:
-        module = ast.parse(text)
-        if "get_ipython" in text:
-            module = magics.expand_calls(module)
-        compile(module, "<submission>", "exec", dont_inherit=True)  # finds a `return` outside a function
-    except (RecursionError, MemoryError) as error:
-        raise SyntaxError("it is nested too deeply") from error
-    except ValueError as error:
-        raise SyntaxError(str(error)) from error
-    return module.body
+    def admit(self, text: str) -> None:
+        """Count text towards the limit on code, before anything is built from it."""
+        for _ in _TOKEN.finditer(text):
+            self._tokens.spend(1)
 
+    def parse(self, text: str) -> list[Piece]:
+        """Return the top-level statements, sound or broken, with the text's own line numbers."""
+        if isinstance(whole := self._compile(text), list):
+            return whole
+        lines = self._dedented(magics.without_prompts(layout.visible(text).split("\n")))
+        return list(self._salvage(lines))
 
-def _is_code(line: str) -> bool:
-    return line.lstrip()[:1] not in ("", "#")
+    def _compile(self, text: str) -> list[Piece] | SyntaxError:
+        self._effort.spend(len(text) + limits.PARSE_OVERHEAD_BYTES)
+        try:
+            module = ast.parse(text)
+            broken = magics.expand_calls(module, self.parse) if "get_ipython" in text else []
+            compile(module, "<submission>", "exec", dont_inherit=True)  # finds a stray `return` or `await`
+        except SyntaxError as error:
+            return error
+        except (RecursionError, MemoryError):
+            return SyntaxError("it is nested too deeply")
+        except ValueError as error:
+            return SyntaxError(str(error))
+        return [*module.body, *broken]
 
+    def _compile_leniently(self, lines: list[str]) -> list[Piece] | SyntaxError:
+        """Compile lines that may hold magics, or mix tabs with spaces."""
+        lines = lines.copy()
+        widths = iter(_TAB_WIDTHS if any("\t" in layout.indentation(line) for line in lines) else ())
+        width = None
+        while True:
+            spaced = [layout.with_tabs_as_spaces(line, width) for line in lines] if width else lines
+            result = self._compile("\n".join(spaced) + "\n")
+            if isinstance(result, list):
+                return result
+            if isinstance(result, IndentationError) and (width := next(widths, None)):
+                continue
+            if not magics.translate(lines, (result.lineno or 1) - 1):
+                return result
 
-def _dedented(lines: list[str]) -> list[str]:
-    """Take the first line's indentation off a cell, as Jupyter does, unless that harms later lines."""
-    first = next(filter(_is_code, lines), "")
-    indent = first[: len(first) - len(first.lstrip())]
-    if not indent:
-        return lines
-    shifted = [line.removeprefix(indent) for line in lines]
-    with suppress(SyntaxError):
-        _compiled("\n".join(shifted))
-        return shifted
-    end = next((n for n, line in enumerate(lines) if _STARTS.match(line)), len(lines))
-    return shifted[:end] + lines[end:]
+    def _dedented(self, lines: list[str]) -> list[str]:
+        """Take the first line's indentation off a cell, as Jupyter does, unless that harms later lines."""
+        if not (indent := layout.indentation(next(filter(is_code, lines), ""))):
+            return lines
+        shifted = [line.removeprefix(indent) for line in lines]
+        if isinstance(self._compile_leniently(shifted), list):
+            return shifted
+        end = next(layout.statement_starts(lines), len(lines))
+        return shifted[:end] + lines[end:]
 
-
-class _Salvage:
-    """Cuts lines where a top-level statement may begin, and compiles each stretch alone."""
-
-    def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
-        self._starts = [*_statement_starts(lines), len(lines)]
-        self._look_ahead = _LOOK_AHEAD
-
-    def pieces(self) -> Iterator[ast.stmt | Broken]:
+    def _salvage(self, lines: list[str]) -> Iterator[Piece]:
+        cuts = [*layout.statement_starts(lines), len(lines)]
         first = 0
-        while first < len(self._lines):
-            end = self._next_start(first)
-            result = self._compile(first, end)
-            if isinstance(result, SyntaxError) and (further := self._closed_at(first, end)) > end:
-                # The cut may lie inside a string or brackets. If not, it must not swallow good functions.
-                longer = self._compile(first, further)
-                if isinstance(longer, list) or not any(map(_HEADING.match, self._lines[end:further])):
+        while first < len(lines):
+            end = cuts[bisect_right(cuts, first)]
+            result = self._compile_leniently(lines[first:end])
+            if (
+                isinstance(result, SyntaxError)
+                and (further := self._closed_at(lines, cuts, first, end)) > end
+            ):
+                longer = self._compile_leniently(lines[first:further])
+                if _is_one_statement(lines[first:further], end - first, longer):
                     end, result = further, longer
-            if isinstance(result, IndentationError) and (stray := self._stray_line(first, end, result)):
-                end, result = stray, self._compile(first, stray)
-            yield from result if isinstance(result, list) else self._broken(first, end, result)
+            if isinstance(result, SyntaxError) and 0 < (line := (result.lineno or 1) - 1) < end - first:
+                above = self._compile_leniently(lines[first : first + line])
+                if isinstance(above, list) and above and _is_stray(lines[first + line], above[-1], result):
+                    end, result = first + line, above
+            pieces = result if isinstance(result, list) else _broken(lines[first:end], result)
+            yield from (_moved_down(piece, first) for piece in pieces)
             first = end
 
-    def _next_start(self, after: int) -> int:
-        return self._starts[bisect_right(self._starts, after)]
-
-    def _compile(self, first: int, end: int) -> list[ast.stmt] | SyntaxError:
-        """Compile some lines. An error's line counts from `first`."""
-        lines = self._lines[first:end]
-        errors = []
-        for tab in (0, 4, 8, 2) if any("\t" in line for line in lines) else (0,):
-            try:
-                statements = _with_magics([line.expandtabs(tab) if tab else line for line in lines])
-                return [ast.increment_lineno(statement, first) for statement in statements]
-            except SyntaxError as error:
-                errors.append(error)
-        return next((error for error in errors if not isinstance(error, IndentationError)), errors[0])
-
-    def _closed_at(self, first: int, end: int) -> int:
+    def _closed_at(self, lines: list[str], cuts: list[int], first: int, end: int) -> int:
         """Return the first cut outside all strings and brackets, or `end` if one is never closed."""
 
         def feed() -> Iterator[str]:
-            for number in range(first, len(self._lines)):
-                self._look_ahead -= number >= end
+            for number in range(first, len(lines)):
+                self._look_ahead -= len(lines[number]) + 1
                 if self._look_ahead < 0:
                     return
-                yield self._lines[number].lstrip() + "\n"
+                yield lines[number].lstrip() + "\n"
 
-        cut = end
         with suppress(tokenize.TokenError, SyntaxError, ValueError):
             for token in tokenize.generate_tokens(feed().__next__):
-                if token.type == tokenize.NEWLINE:
-                    line = first + token.start[0]
-                    cut = self._next_start(line - 1)
-                    if not any(_is_code(self._lines[n]) for n in range(line, cut)):
+                if token.type == tokenize.NEWLINE and (below := first + token.start[0]) <= len(lines):
+                    cut = cuts[bisect_right(cuts, below - 1)]
+                    if not any(is_code(lines[number]) for number in range(below, cut)):
                         return cut
         return end
 
-    def _stray_line(self, first: int, end: int, error: SyntaxError) -> int | None:
-        """Find a wrongly indented line that is no part of the sound statement above it."""
-        line = first + (error.lineno or 1) - 1
-        if not first < line < end or not isinstance(above := self._compile(first, line), list) or not above:
-            return None
-        has_block = hasattr(above[-1], "body")
-        outdented = "unindent" in error.msg and _DEFINITION.match(self._lines[line])
-        return line if outdented or not has_block else None
 
-    def _broken(self, first: int, end: int, error: SyntaxError) -> list[Broken]:
-        code = [n for n in range(first, end) if _is_code(self._lines[n])] or [first]
-        start, last = code[0] + 1, code[-1] + 1
-        lines = [self._lines[n] for n in code if not self._lines[n].startswith("@")] or [""]
-        if marker := next((n + 1 for n in code if self._lines[n].startswith("<<<<<<<")), None):
-            names = dict.fromkeys(match[1] for match in map(_HEADING.match, lines) if match and match[1])
-            return [Broken(start, last, marker, _CONFLICT, name) for name in [*names] or [None]]
-        message = re.sub(r" \(detected at line \d+\)", "", error.msg)
-        message = re.sub(r"(?<=on line )\d+", lambda line: str(first + int(line[0])), message)
-        match = _DEFINITION.match(lines[0]) or _NAME_BOUND.match(lines[0][:500])
-        name = match[match.lastindex or 0] if match else None
-        return [Broken(start, last, min(max(first + (error.lineno or 1), start), last), message, name)]
+def _is_one_statement(lines: list[str], cut: int, result: list[Piece] | SyntaxError) -> bool:
+    """Tell a statement with lines at the margin from one left open, which swallows good functions."""
+    if not any(map(is_heading, lines[cut:])):
+        return True
+    if isinstance(result, SyntaxError):
+        return result.msg.startswith("(unicode error)")  # LaTeX in a text cell that an export made a string
+    last = next(filter(is_code, reversed(lines))).strip()
+    closes_one_and_opens_the_next = lines[0].strip() in _QUOTES and last.startswith(_QUOTES) and last[3:]
+    return not closes_one_and_opens_the_next
 
 
-def _with_magics(lines: list[str]) -> list[ast.stmt]:
-    """Compile lines, translating each that Python rejects and IPython knows."""
-    for _ in range(magics.PER_STATEMENT):
-        try:
-            return _compiled("\n".join(lines) + "\n")
-        except SyntaxError as error:
-            if not magics.translate(lines, (error.lineno or 1) - 1):
-                raise
-    return _compiled("\n".join(lines) + "\n")
+def _is_stray(line: str, above: Piece, error: SyntaxError) -> bool:
+    """Tell whether a faulty line is no part of the sound statement above it."""
+    if not hasattr(above, "body") or line.startswith((")", "]", "}")):
+        return True
+    return error.msg.startswith("unindent") and is_heading(line.lstrip())
 
 
-def _statement_starts(lines: list[str]) -> Iterator[int]:
-    """Yield the lines that begin at the margin, but for those after a decorator or in a merge conflict."""
-    decorated = False
-    conflict_ends = [n for n, line in enumerate(lines) if line.startswith(">>>>>>>")]
-    resume = 0
-    for number, line in enumerate(lines):
-        if number < resume or not _STARTS.match(line):
-            continue
-        if line.startswith("<<<<<<<") and conflict_ends and conflict_ends[-1] > number:
-            resume = conflict_ends[bisect_right(conflict_ends, number)] + 1
-            inside = (text for text in lines[number + 1 : resume - 1] if not text.startswith("======="))
-            if not _STARTS.match(next(filter(_is_code, inside), "pass")):
-                continue  # the conflict lies within the statement above
-        if not (decorated and line.startswith(("@", "def", "class", "async"))):
-            yield number
-        decorated = line.startswith("@")
+def _broken(lines: list[str], error: SyntaxError) -> list[Broken]:
+    code = {number: line for number, line in enumerate(lines, 1) if is_code(line)} or {1: ""}
+    first, last = min(code), max(code)
+    if marker := next((n for n, line in code.items() if line.startswith(layout.CONFLICT_OPENS)), None):
+        names = dict.fromkeys(layout.defined_name(line) for line in code.values() if is_heading(line))
+        each = [Broken(first, last, marker, _CONFLICT, name) for name in names if name]
+        return each or [Broken(first, last, marker, _CONFLICT)]
+    header = next((line for line in code.values() if not line.startswith("@")), "")
+    message = re.sub(r" \(detected at line \d+\)", "", error.msg)
+    return [
+        Broken(first, last, min(max(error.lineno or 1, first), last), message, layout.defined_name(header))
+    ]
+
+
+def _moved_down(piece: Piece, by: int) -> Piece:
+    if isinstance(piece, ast.stmt):
+        return ast.increment_lineno(piece, by)
+    return replace(
+        piece,
+        first_line=piece.first_line + by,
+        last_line=piece.last_line + by,
+        error_line=piece.error_line + by,
+        message=re.sub(r"(?<=on line )\d+", lambda line: str(int(line[0]) + by), piece.message),
+    )

@@ -119,17 +119,17 @@ def open_source(source: DiskFile | bytes) -> IO[bytes]:
     return io.BytesIO(source) if isinstance(source, bytes) else source.open()
 
 
-def pack(name: str, members: Iterable[tuple[list[str], File | None]], depth: int = 0) -> Folder:
+def pack(name: str, members: Iterable[tuple[list[str], File | None]]) -> Folder:
     """Build a folder from an archive's members: each a path in parts, and its file or None for a folder."""
     files: list[Node] = []
     folders: dict[str, list[tuple[list[str], File | None]]] = {}
     for parts, file in members:
-        # Folders far past the limit are flattened, and refused when their own submission is read.
-        if file and (len(parts) <= 1 or depth > 2 * limits.FOLDER_DEPTH):
+        if file and len(parts) == 1:
             files.append(file)
-        elif parts and depth <= 2 * limits.FOLDER_DEPTH:
-            folders.setdefault(parts[0], []).append((parts[1:], file))
-    folder = PackedFolder(name, (*files, *(pack(key, inner, depth + 1) for key, inner in folders.items())))
+        elif parts:
+            # A path far past the limit is shortened here, and refused when its own submission is read.
+            folders.setdefault(parts[0], []).append((parts[1 : 2 * limits.FOLDER_DEPTH], file))
+    folder = PackedFolder(name, (*files, *(pack(key, inner) for key, inner in folders.items())))
     return PackedFolder(name, tuple(folder.children()))  # litter would only weigh an Entry down
 
 
