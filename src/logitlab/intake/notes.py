@@ -20,6 +20,10 @@ def on_retyped(path: str, cell: Cell, state: str) -> str:
     return f"{_place(path, cell)} {state}. It was read all the same, as no other cell has its code."
 
 
+def on_tabs(path: str, cell: Cell, width: int) -> str:
+    return f"{_place(path, cell)} mixes tabs with spaces, and is ambiguous. A tab was read as {width} spaces."
+
+
 def on_no_code(paths: list[str]) -> str:
     if paths:
         cause = f"No Python code was found in {', '.join(paths[:5])}"

@@ -84,11 +84,11 @@ class _Reader:
             if cell.kind == "code":
                 self._parser.admit(cell.text)
                 if code := self._python_in(path, cell.number, cell.text):
-                    self._cells[path].append(self._cell(cell.number, cell.text, code))
+                    self._cells[path].append(self._cell(path, cell.number, cell.text, code))
             elif code := retyped.code_in(cell.text):
                 self._parser.admit(code)
                 self._keep_in_reserve(
-                    path, f"is a {cell.kind} cell", self._cell(cell.number, cell.text, code)
+                    path, f"is a {cell.kind} cell", self._cell(path, cell.number, cell.text, code)
                 )
 
     def _script(self, path: str, text: str) -> None:
@@ -101,7 +101,7 @@ class _Reader:
                 lines[first : first + len(restored)] = restored
         for cell in magics.quoted_file_cells(text):
             self._python_in(path, None, cell)
-        self._cells[path].append(self._cell(None, text, "\n".join(lines)))
+        self._cells[path].append(self._cell(path, None, text, "\n".join(lines)))
 
     def _python_in(self, path: str, number: int | None, text: str) -> str | None:
         """Return the Python that a code cell runs, and file what its `%%` magic puts elsewhere."""
@@ -115,7 +115,7 @@ class _Reader:
             if magic.name in magics.WRITES_FILE:
                 self._write_file(path, magic, number, text)
             elif magic.name not in magics.OTHER_LANGUAGE:
-                self._keep_in_reserve(path, f"is under %%{magic.name}", self._cell(number, text, code))
+                self._keep_in_reserve(path, f"is under %%{magic.name}", self._cell(path, number, text, code))
             return None
         return code
 
@@ -131,7 +131,7 @@ class _Reader:
             if path in self._upload.files:  # either may be the newer, so both are kept
                 path = f"{notebook}/{name}"
             cells = self._cells.setdefault(path, [])
-            cells[len(cells) if append else 0 :] = [self._cell(number, text, magic.body)]
+            cells[len(cells) if append else 0 :] = [self._cell(path, number, text, magic.body)]
         elif path not in self._upload.files:
             self.data[path] = (self.data.get(path, b"") if append else b"") + magic.body.lstrip("\n").encode()
 
@@ -151,7 +151,11 @@ class _Reader:
                     self.notes.append(notes.on_retyped(path, cell, state))
             cells.sort(key=lambda cell: cell.number or 0)
 
-    def _cell(self, number: int | None, text: str, code: str) -> Cell:
+    def _cell(self, path: str, number: int | None, text: str, code: str) -> Cell:
+        self._parser.guessed_tab_width = None
         pieces = self._parser.parse(code)
         statements = [piece for piece in pieces if isinstance(piece, ast.stmt)]
-        return Cell(number, text, statements, [piece for piece in pieces if isinstance(piece, Broken)])
+        cell = Cell(number, text, statements, [piece for piece in pieces if isinstance(piece, Broken)])
+        if width := self._parser.guessed_tab_width:
+            self.notes.append(notes.on_tabs(path, cell, width))
+        return cell

@@ -33,11 +33,11 @@ class Parser:
         self._tokens = Budget(tokens, f"its code has more than {tokens:,} words and symbols")
         self._effort = Budget(limits.PARSED_BYTES, "its code is too long, or too much of it is not Python")
         self._look_ahead = limits.LOOK_AHEAD_BYTES
+        self.guessed_tab_width: int | None = None  # set when another width would give other code
 
     def admit(self, text: str) -> None:
         """Count text towards the limit on code, before anything is built from it."""
-        for _ in _TOKEN.finditer(text):
-            self._tokens.spend(1)
+        self._tokens.spend(_TOKEN.subn("", text, count=self._tokens.left + 1)[1])
 
     def parse(self, text: str) -> list[Piece]:
         """Return the top-level statements, sound or broken, with the text's own line numbers."""
@@ -69,11 +69,17 @@ class Parser:
             spaced = [layout.with_tabs_as_spaces(line, width) for line in lines] if width else lines
             result = self._compile("\n".join(spaced) + "\n")
             if isinstance(result, list):
+                if width and any(self._reads_otherwise(lines, other, result) for other in widths):
+                    self.guessed_tab_width = width
                 return result
             if isinstance(result, IndentationError) and (width := next(widths, None)):
                 continue
             if not magics.translate(lines, (result.lineno or 1) - 1):
                 return result
+
+    def _reads_otherwise(self, lines: list[str], width: int, pieces: list[Piece]) -> bool:
+        other = self._compile("\n".join(layout.with_tabs_as_spaces(line, width) for line in lines) + "\n")
+        return isinstance(other, list) and _shape(other) != _shape(pieces)
 
     def _dedented(self, lines: list[str]) -> list[str]:
         """Take the first line's indentation off a cell, as Jupyter does, unless that harms later lines."""
@@ -116,13 +122,23 @@ class Parser:
                     return
                 yield lines[number].lstrip() + "\n"
 
+        opening = ""  # the logical line's first token
         with suppress(tokenize.TokenError, SyntaxError, ValueError):
             for token in tokenize.generate_tokens(feed().__next__):
+                if token.type not in (tokenize.NL, tokenize.COMMENT):
+                    opening = opening or token.string
                 if token.type == tokenize.NEWLINE and (below := first + token.start[0]) <= len(lines):
                     cut = cuts[bisect_right(cuts, below - 1)]
-                    if not any(is_code(lines[number]) for number in range(below, cut)):
+                    if opening != "@" and not any(is_code(lines[n]) for n in range(below, cut)):
                         return cut
+                    opening = ""
         return end
+
+
+def _shape(pieces: list[Piece]) -> list[int]:
+    """Return the length of each block."""
+    nodes = (node for piece in pieces if isinstance(piece, ast.stmt) for node in ast.walk(piece))
+    return [len(body) for node in nodes if isinstance(body := getattr(node, "body", None), list)]
 
 
 def _is_one_statement(lines: list[str], cut: int, result: list[Piece] | SyntaxError) -> bool:
