@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+_LONGEST_NAME = 255  # as on any disk; only an archive or a magic can spell a longer one
 _KNOWN_SUFFIXES = re.compile(
     r"(?<=.)(\.(py[3wc]?|ipynb|txt|text|json|zip|tar|t?gz|bz2|xz|rar|7z|pdf|docx?|odt|rtf|pages|html?|"
     r"[rq]?md|png|jpe?g|heic|csv|xlsx?|pptx?|url|webloc|lnk|bak))+$",
@@ -46,7 +47,7 @@ def decode_name(raw: bytes) -> str:
 def path_parts(path: str) -> list[str]:
     """Split a path that a student wrote, dropping all that could lead outside their folder."""
     parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:", "", path))
-    return [part for part in parts if part.strip(". ")]
+    return [part[-_LONGEST_NAME:] for part in parts if part.strip(". ")]
 
 
 def stem(name: str) -> str:
@@ -55,7 +56,8 @@ def stem(name: str) -> str:
 
 
 def module_name(path: str) -> str:
-    return _UPLOAD_COUNTER.sub("", stem(_CODE_SUFFIX.sub(".py", path.rpartition("/")[2])))
+    name = path.rpartition("/")[2][-_LONGEST_NAME:]
+    return _UPLOAD_COUNTER.sub("", stem(_CODE_SUFFIX.sub(".py", name)))
 
 
 def is_code_name(name: str) -> bool:

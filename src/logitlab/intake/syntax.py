@@ -117,7 +117,7 @@ class Parser:
 
         def feed() -> Iterator[str]:
             for number in range(first, len(lines)):
-                self._look_ahead -= len(lines[number]) + 1
+                self._look_ahead -= len(lines[number]) + 20  # a line costs the tokenizer about that
                 if self._look_ahead < 0:
                     return
                 yield lines[number].lstrip() + "\n"
