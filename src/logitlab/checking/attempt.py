@@ -1,0 +1,63 @@
+"""An answer's outcomes, set against a sheet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .calling import Outcome
+from .compare import Level, Match, best_match, compare, paired_parts
+from .sheet import Case, Sheet
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One call of the answer."""
+
+    index: int
+    case: Case
+    outcome: Outcome
+    match: Match
+
+
+class Attempt:
+    """`outcomes` has a list for each check. After a crash or time-out the lists end early."""
+
+    def __init__(self, sheet: Sheet, outcomes: Sequence[Sequence[Outcome]]) -> None:
+        self.sheet = sheet
+        padded = [*outcomes, *[[]] * (len(sheet.checks) - len(outcomes))]
+        self.trials = [
+            [
+                Trial(index, case, outcome, best_match(outcome, case.accepted, sheet.tolerance))
+                for index, (case, outcome) in enumerate(zip(check.cases, of_check, strict=False))
+            ]
+            for check, of_check in zip(sheet.checks, padded, strict=True)
+        ]
+        self.wrong = [[t for t in trials if t.match.level != Level.RIGHT] for trials in self.trials]
+
+    def __iter__(self) -> Iterator[Trial]:
+        return (trial for trials in self.trials for trial in trials)
+
+    def finished(self, check: int) -> bool:
+        return len(self.trials[check]) == len(self.sheet.checks[check].cases)
+
+    def first_below(self, level: Level) -> int | None:
+        """Return the first check that has a trial below `level`."""
+        return next((c for c, wrong in enumerate(self.wrong) if any(t.match.level < level for t in wrong)), None)
+
+    def wrong_parts(self, trial: Trial) -> set[int] | None:
+        """Return the positions of a tuple's or dict's wrong parts, or None if it has no such parts."""
+        candidates = []
+        for expected in trial.case.accepted:
+            if (pairs := paired_parts(trial.outcome.value, expected)) is None:
+                return None
+            levels = [compare(*pair, self.sheet.tolerance).level for pair in pairs]
+            candidates.append({i for i, level in enumerate(levels) if level != Level.RIGHT})
+        return min(candidates, key=len)
+
+    @cached_property
+    def misshapen(self) -> list[Trial]:
+        return [t for t in self if not t.match.well_shaped and t.outcome.value is not None]
+
+    @cached_property
+    def mutating(self) -> list[Trial]:
+        return [t for t in self if t.outcome.changed]

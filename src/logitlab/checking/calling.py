@@ -1,0 +1,145 @@
+"""Call a function on one case, and record all that it did."""
+
+import io
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .plain import Formula, pack, unpack
+from .text import printable
+
+# Kinds of failure that come from outside the function. No further case is tried after one.
+TIMEOUT, CRASH, OUT_OF_MEMORY = "Timeout", "Crash", "MemoryError"
+STOPS = (TIMEOUT, CRASH, OUT_OF_MEMORY)
+MESSAGE_LENGTH = 300
+
+Locator = Callable[[str, int], str | None]  # (file name, line) to a label, for the student's own code only
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    message: str
+    where: str = ""  # the student's own line
+
+    @property
+    def summary(self) -> str:
+        text = self.message if self.kind in (TIMEOUT, CRASH) else f"raised {self.kind}: {self.message}"
+        return printable(text.removesuffix(": "))
+
+    @staticmethod
+    def of(error: BaseException, locate: Locator) -> "Failure":
+        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        where = next(filter(None, (locate(*frame) for frame in reversed(frames))), "")
+        kind = OUT_OF_MEMORY if isinstance(error, MemoryError) else type(error).__name__
+        return Failure(kind, str(error)[:MESSAGE_LENGTH], where)
+
+    @staticmethod
+    def from_json(data: Any) -> "Failure":
+        return Failure(*(str(text)[:MESSAGE_LENGTH] for text in data))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any = None
+    failure: Failure | None = None
+    changed: tuple[int, ...] = ()  # positions of the arguments that it changed
+    printed: bool = False
+
+    @property
+    def stops(self) -> bool:
+        return self.failure is not None and self.failure.kind in STOPS
+
+    @staticmethod
+    def from_json(data: Any) -> "Outcome":
+        value, failure, changed, printed = data
+        failure = Failure.from_json(failure) if failure else None
+        return Outcome(unpack(value), failure, tuple(map(int, changed)), bool(printed))
+
+
+class _Sink(io.TextIOBase):
+    """Swallows any amount of output, and remembers only that there was some."""
+
+    encoding = "utf-8"
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+    @property
+    def buffer(self) -> "_Sink":
+        return self
+
+    def reconfigure(self, **settings: Any) -> None:
+        pass
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Run a student's code with no output, no input and no warnings."""
+    streams = sys.stdin, sys.stdout, sys.stderr
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Sink(), _Sink()
+    try:
+        with warnings.catch_warnings(), np.errstate(all="warn", under="ignore"):
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        sys.stdin, sys.stdout, sys.stderr = streams
+
+
+def record(function: Callable[..., Any], args: Sequence[Any], locate: Locator) -> list[Any]:
+    """Call `function` on a copy of `args`, inside `quiet`, and return what `Outcome.from_json` reads."""
+    copies = [fresh(arg) for arg in args]
+    sink = sys.stdout = _Sink()
+    try:
+        value = pack(function(*copies))
+    except BaseException as error:
+        failure = Failure.of(error, locate)
+        return [None, [failure.kind, failure.message, failure.where], [], sink.used]
+    return [value, None, [i for i, arg in enumerate(args) if _changed(arg, copies[i])], sink.used]
+
+
+def call_all(
+    function: Callable[..., Any], calls: Sequence[Sequence[Any]], locate: Locator = lambda file, line: None
+) -> list[Outcome]:
+    """Call `function` in this process, for code that is trusted or is the user's own."""
+    outcomes = []
+    with quiet():
+        for args in calls:
+            outcomes.append(Outcome.from_json(record(function, args, locate)))
+            if (failure := outcomes[-1].failure) and failure.kind == "KeyboardInterrupt":
+                raise KeyboardInterrupt
+    return outcomes
+
+
+def fresh(value: Any) -> Any:
+    """Return a writable copy of an argument."""
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if isinstance(value, (list, tuple)):
+        return type(value)(map(fresh, value))
+    if isinstance(value, dict):
+        return {key: fresh(item) for key, item in value.items()}
+    return value.compile() if isinstance(value, Formula) else value
+
+
+def _changed(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        if before.shape != np.shape(after) or before.dtype != getattr(after, "dtype", None):
+            return True
+        if before.tobytes() == after.tobytes():
+            return False
+        # Adding a step and taking it back leaves a rounding error, which is allowed.
+        return before.dtype.kind != "f" or not np.allclose(after, before, rtol=1e-12, atol=1e-14)
+    if isinstance(before, (list, tuple)):
+        return type(after) is not type(before) or len(after) != len(before) or any(map(_changed, before, after))
+    if isinstance(before, dict):
+        return not isinstance(after, dict) or _changed(list(before.items()), list(after.items()))
+    return not isinstance(before, Formula) and after is not before and not np.array_equal(before, after)

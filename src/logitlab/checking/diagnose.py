@@ -1,0 +1,142 @@
+"""Name the pitfalls behind a wrong answer, likeliest first. Naming nothing beats a guess.
+
+Checks run from plain to harsh. A mistake is named when the answer behaves like its trace up to the first check
+that catches it, so a second slip, on harsher input, cannot mask it. Later checks only rank the candidates.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .attempt import Attempt, Trial
+from .calling import Outcome
+from .compare import Level, blew_up, compare, flatten, paired_parts
+from .general import IMPRECISE, MUTATES_INPUT, RETURNS_NOTHING, SCALAR_ONLY, WRONG_SHAPE
+from .sheet import Sample, Symptom, Trace
+
+SHARE_OF_SAMPLES = 0.75  # a wrong formula can be ill-conditioned, so that two spellings of it drift apart
+MOST_CANDIDATES = 3
+CLOSE = 0.25
+ARRAY_FOR_SCALAR = (
+    "truth value of an array",
+    "can be converted to Python scalar",
+    "doesn't define __round__",
+)
+
+
+def diagnose(attempt: Attempt) -> list[str]:
+    named = []
+    if (first := attempt.first_below(Level.RIGHT)) is not None:
+        named = _by_values(attempt, first)
+        named += _by_symptoms(attempt, first, explained=bool(named))
+        if not named:
+            named = _by_manner(attempt.wrong[first])
+    # A mistake that changes the shape says so itself.
+    if attempt.misshapen and (not named or any(t.match.level > Level.UNUSABLE for t in attempt.misshapen)):
+        named.append(WRONG_SHAPE.id)
+    if attempt.mutating:
+        named.append(MUTATES_INPUT.id)
+    return list(dict.fromkeys(named))
+
+
+def _by_values(attempt: Attempt, first: int) -> list[str]:
+    """Match whole results, or else only those parts of a tuple or dict that the answer gets wrong."""
+    if named := _closest_traces(attempt, None):
+        return named
+    parts = [attempt.wrong_parts(trial) for trial in attempt.wrong[first]]
+    return _closest_traces(attempt, set().union(*filter(None, parts))) if all(parts) else []
+
+
+def _closest_traces(attempt: Attempt, parts: set[int] | None) -> list[str]:
+    ranked = []
+    for trace in attempt.sheet.traces:
+        caught = next((c for c, samples in enumerate(trace.samples) if samples), None)
+        if caught is None or not attempt.wrong[caught]:
+            continue
+        if all(_likeness(attempt, trace, c, parts) >= SHARE_OF_SAMPLES for c in range(caught, -1, -1)):
+            likeness = sum(_likeness(attempt, trace, c, parts) for c in range(len(trace.samples)))
+            ranked.append(((round(likeness, 6), -len(trace.pitfalls)), trace))
+    best = max((rank for rank, _ in ranked), default=None)
+    names = [name for rank, trace in ranked if rank == best for name in trace.pitfalls]
+    return list(dict.fromkeys(names))[:MOST_CANDIDATES]
+
+
+def _likeness(attempt: Attempt, trace: Trace, check: int, parts: set[int] | None) -> float:
+    """Return the share of the trace's samples that the answer repeats, or 0 if it has errors of its own."""
+    expected_wrong = set(trace.wrong_on[check])
+    for trial in attempt.wrong[check]:
+        if trial.index not in expected_wrong and (trial.match.level == Level.WRONG or blew_up(trial.outcome)):
+            return 0.0
+    trials, samples = attempt.trials[check], trace.samples[check]
+    misses, evidence = 0, False
+    for sample in samples:
+        if sample.case < len(trials) and _repeats(attempt, trials[sample.case], sample, parts):
+            evidence |= trials[sample.case].match.level != Level.RIGHT
+        elif (misses := misses + 1) > len(samples) * (1 - SHARE_OF_SAMPLES):
+            return 0.0
+    return 1 - misses / len(samples) if evidence else float(not samples)
+
+
+def _repeats(attempt: Attempt, trial: Trial, sample: Sample, parts: set[int] | None) -> bool:
+    outcome, tolerance = trial.outcome, attempt.sheet.tolerance
+    if sample.raises:
+        return outcome.failure is not None and outcome.failure.kind == sample.raises
+    if blew_up(outcome) or outcome.failure:  # one spelling gives NaN where another gives inf, or raises
+        return blew_up(outcome) and blew_up(Outcome(sample.values[0]))
+    if parts is None and trial.match.level == Level.RIGHT:
+        return False
+    loose = replace(tolerance, relative=max(tolerance.relative, 1e-6), near=0)
+
+    def same(got: Any, value: Any) -> bool:
+        return compare(got, value, loose).level == Level.RIGHT
+
+    if parts is None:
+        return any(same(outcome.value, value) for value in sample.values)
+    pairings = filter(None, (paired_parts(outcome.value, value) for value in sample.values))
+    return any(all(i < len(pairs) and same(*pairs[i]) for i in parts) for pairs in pairings)
+
+
+def _by_symptoms(attempt: Attempt, first: int, explained: bool) -> list[str]:
+    """Recognise a family by how it fails, in a check where its known spellings fail too."""
+    sheet, named = attempt.sheet, []
+    clearly = attempt.first_below(Level.NEAR)
+    broken = next((c for c, wrong in enumerate(attempt.wrong) if any(blew_up(t.outcome) for t in wrong)), None)
+    for pitfall in sheet.pitfalls.values():
+        traces = [trace for trace in sheet.traces if trace.pitfalls == [pitfall.id]]
+        onsets = {next((c for c, wrong in enumerate(t.wrong_on) if wrong), len(sheet.checks)) for t in traces}
+        if pitfall.symptom == "not-finite":
+            # On harsh input a breakdown is a second slip, whatever went wrong before.
+            if broken is not None and broken >= min(onsets) and (broken > first or not explained):
+                named.append(pitfall.id)
+        elif pitfall.symptom and not explained:
+            check = first if pitfall.symptom == "close" else clearly
+            if check in onsets and all(_shows(pitfall.symptom, t) for t in attempt.wrong[check]):
+                named.append(pitfall.id)
+    # A breakdown on harsh input does not explain a mistake on plain input.
+    if not explained and clearly is not None and broken is not None and clearly < broken:
+        return [name for name in named if sheet.pitfalls[name].symptom != "not-finite"]
+    return named
+
+
+def _shows(symptom: Symptom, trial: Trial) -> bool:
+    if symptom == "anything":
+        return trial.outcome.failure is not None or trial.outcome.value is not None
+    got, exact = flatten(trial.outcome.value), flatten(trial.case.accepted[0])
+    if trial.match.level == Level.UNUSABLE or got is None or exact is None or got.size != exact.size:
+        return False
+    if trial.match.level == Level.NEAR:
+        return True
+    if symptom == "too-small":
+        return bool(np.all((got >= -1e-3) & (got < exact)))
+    return bool(abs(got - exact).max() <= CLOSE * abs(exact).max())
+
+
+def _by_manner(wrong: list[Trial]) -> list[str]:
+    """Name the general pitfall, if any, that accounts for a whole check."""
+    if all(t.outcome.value is None and not t.outcome.failure for t in wrong):
+        return [RETURNS_NOTHING.id]
+    failures = [t.outcome.failure for t in wrong if t.outcome.failure]
+    if failures and all(any(text in f.message for text in ARRAY_FOR_SCALAR) for f in failures):
+        return [SCALAR_ONLY.id]
+    return [IMPRECISE.id] if all(t.match.level == Level.NEAR for t in wrong) else []

@@ -1,0 +1,136 @@
+"""Judge one answer: its status, its share of the points, its pitfalls and its feedback."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .attempt import Attempt
+from .calling import TIMEOUT, Outcome
+from .choices import chosen_letters, mark_choices
+from .compare import Level, flatten
+from .diagnose import diagnose
+from .feedback import describe_failure, describe_pitfall, explain
+from .general import GENERAL, IMPRECISE, LIBRARY_SHORTCUT
+from .sheet import Sheet
+from .show import show
+from .text import printable
+
+Status = Literal["passed", "failed", "error", "timeout", "missing", "ungraded"]
+
+DEDUCTION = 0.25  # for a wrong shape, and again for a changed argument
+NEAR_CREDIT = 0.75  # for a check that only imprecision fails
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A pitfall that an exercise's probe has proved, and what it saw."""
+
+    pitfall: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    credit: float = 0.0  # from 0 to 1
+    pitfalls: list[str] = field(default_factory=list)
+    feedback: str = ""
+    fingerprint: str = ""  # equal for answers that return the same wrong values
+
+
+def judge(
+    sheet: Sheet,
+    outcomes: Sequence[Sequence[Outcome]],
+    shortcuts: Sequence[str] = (),
+    findings: Sequence[Finding] | None = None,
+) -> Verdict:
+    """`shortcuts` are the banned calls that the answer made. `findings` is None where no probe ran."""
+    if shortcuts:
+        called = f"{sheet.name} calls {printable(', '.join(shortcuts), 200)}."
+        return Verdict("failed", 0.0, [LIBRARY_SHORTCUT.id], f"{called}\n\n{describe_pitfall(LIBRARY_SHORTCUT)}")
+    if sheet.options:
+        return _judge_question(sheet, outcomes[0][0])
+
+    attempt = Attempt(sheet, outcomes)
+    complete = all(map(attempt.finished, range(len(sheet.checks))))
+    if complete and not (any(attempt.wrong) or attempt.misshapen or attempt.mutating or findings):
+        return Verdict("passed", 1.0)
+
+    known = GENERAL | sheet.pitfalls
+    names = diagnose(attempt)
+    if findings is not None:  # where there is a probe, only the probe may void an answer
+        names = [finding.pitfall for finding in findings] or [name for name in names if not known[name].voids]
+    pitfalls = [known[name] for name in names]
+    paragraphs = explain(attempt, pitfalls, [finding.evidence for finding in findings or ()])
+    shares = _shares(attempt, lenient=IMPRECISE.id in names)
+    if findings or any(pitfall.voids for pitfall in pitfalls):
+        credit = 0.0
+    else:
+        credit = _credit(attempt, shares)
+        paragraphs += _tally(sheet, shares)
+    return Verdict(_status(attempt), credit, names, "\n\n".join(paragraphs), _fingerprint(attempt))
+
+
+def _shares(attempt: Attempt, lenient: bool) -> list[float]:
+    """Return the share of each check's weight that the answer earned."""
+    sheet, shares = attempt.sheet, []
+    for check, wrong in enumerate(attempt.wrong):
+        if not attempt.finished(check):
+            shares.append(0.0)
+        elif not wrong:
+            shares.append(1.0)
+        elif lenient and all(trial.match.level == Level.NEAR for trial in wrong):
+            shares.append(NEAR_CREDIT)
+        elif sheet.parts and all(parts := [attempt.wrong_parts(trial) for trial in wrong]):
+            lost, weights = set().union(*filter(None, parts)), list(sheet.parts.values())
+            shares.append(1 - sum(weights[part] for part in lost) / sum(weights))
+        else:
+            shares.append(0.0)
+    # Harsh input alone can be passed by coincidence: at huge logits, rounding looks like a sigmoid.
+    pairs = list(zip(sheet.checks, shares, strict=True))
+    footing = max(share for check, share in pairs if not check.edge)
+    return [min(share, footing) if check.edge else share for check, share in pairs]
+
+
+def _credit(attempt: Attempt, shares: list[float]) -> float:
+    weights = [check.weight for check in attempt.sheet.checks]
+    earned = sum(weight * share for weight, share in zip(weights, shares, strict=True)) / sum(weights)
+    reshaped = any(trial.match.level > Level.UNUSABLE for trial in attempt.misshapen)
+    return earned * (1 - DEDUCTION * (reshaped + bool(attempt.mutating)))
+
+
+def _tally(sheet: Sheet, shares: list[float]) -> list[str]:
+    passed = [check.name for check, share in zip(sheet.checks, shares, strict=True) if share == 1]
+    others = [check.name for check in sheet.checks if check.name not in passed]
+    return [f"Right on: {'; '.join(passed)}.\nNot yet on: {'; '.join(others)}."] if passed and others else []
+
+
+def _status(attempt: Attempt) -> Status:
+    if any(trial.outcome.failure and trial.outcome.failure.kind == TIMEOUT for trial in attempt):
+        return "timeout"
+    first = next(filter(None, attempt.wrong), [])
+    return "error" if first and all(trial.outcome.failure for trial in first) else "failed"
+
+
+def _fingerprint(attempt: Attempt) -> str:
+    digest = hashlib.sha256()
+    check = attempt.first_below(Level.RIGHT)
+    if check is None:
+        return ""
+    for trial in attempt.wrong[check]:
+        failure, numbers = trial.outcome.failure, flatten(trial.outcome.value)
+        values = show(trial.outcome.value) if numbers is None else [f"{x + 0:.4g}" for x in numbers[:8].round(9)]
+        digest.update(repr((check, trial.index, failure.kind if failure else values)).encode())
+    return digest.hexdigest()[:16]
+
+
+def _judge_question(sheet: Sheet, outcome: Outcome) -> Verdict:
+    if failure := outcome.failure:
+        status: Status = "timeout" if failure.kind == TIMEOUT else "error"
+        return Verdict(status, feedback=f"{sheet.name}()\n{describe_failure(failure)}")
+    credit, pitfalls, paragraphs = mark_choices(sheet, outcome.value)
+    if credit == 1:
+        return Verdict("passed", 1.0)
+    fingerprint = "".join(sorted(chosen_letters(sheet, outcome.value) or ()))
+    return Verdict("failed", credit, pitfalls, "\n\n".join(paragraphs), fingerprint)
