@@ -1,0 +1,125 @@
+"""The process that runs a student's code. Nothing that it replies is trusted."""
+
+import builtins
+import importlib
+import json
+import math
+import os
+import pickle
+import random
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import numpy.random
+
+from logitlab.checking.calling import OUT_OF_MEMORY, quiet, record
+from logitlab.checking.plain import pack
+from logitlab.sandbox import proof
+from logitlab.sandbox.loader import Loader, locate
+from logitlab.sandbox.protocol import LARGEST_REPLY, Program, Start, receive, send
+from logitlab.sandbox.shortcuts import ShortcutWatch
+
+SHARED_MODULES = (np, np.linalg, math, builtins)  # a change to one of these would reach the next exercise
+RECURSION_LIMIT = sys.getrecursionlimit()
+
+
+def warm_up(modules: Iterable[str]) -> None:
+    for name in modules:
+        if name not in sys.modules:
+            with suppress(ImportError):
+                module: Any = importlib.import_module(name)
+                if name == "matplotlib.pyplot":  # nobody is looking, and open figures would pile up
+                    module.show = lambda *args, close=module.close, **kwargs: close("all")
+
+
+class Guest:
+    """Each public method answers the request of its name."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests, self._replies = requests, replies
+        self._shared = [(module, dict(vars(module))) for module in SHARED_MODULES]
+        self._exercise = ExitStack()
+        self._lock = threading.Lock()
+
+    def breaches(self, *targets: Any) -> list[str]:
+        return proof.breaches(*targets)
+
+    def load(self, program: Program) -> dict[str, Any] | None:
+        """Run the statements that one answer needs. Return None if an earlier answer has spoilt this process."""
+        self._exercise.close()
+        if self._spoilt():
+            return None
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        random.seed(0)
+        np.random.seed(0)
+        for name, content in program.data.items():
+            with suppress(OSError):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(content)
+        self._exercise.enter_context(quiet())
+        self._watch = self._exercise.enter_context(ShortcutWatch(program.banned))
+        loader = Loader(program, on_step=lambda step: self.reply("step", step), call_helper=self._call_helper)
+        self._function = loader.answer()
+        self._watch.calls.clear()  # scratch work is no part of the answer
+        return {"callable": callable(self._function), "failures": loader.failures}
+
+    def call(self, calls: bytes) -> dict[str, Any]:
+        outcomes = []
+        for args in pickle.loads(calls):
+            outcomes.append(record(self._function, args, locate))
+            if (failure := outcomes[-1][1]) and failure[0] in ("KeyboardInterrupt", OUT_OF_MEMORY):
+                break
+        return {"outcomes": outcomes, "shortcuts": sorted(self._watch.calls)}
+
+    def reply(self, kind: str, body: Any) -> None:
+        payload = json.dumps([kind, body]).encode()
+        send(self._replies, payload if len(payload) <= LARGEST_REPLY else b'["too large", null]')
+
+    def _call_helper(self, name: str, args: tuple[Any, ...]) -> Any:
+        with self._lock:
+            self.reply("helper", [name, pack(args)])
+            return pickle.loads(receive(self._requests))
+
+    def _spoilt(self) -> bool:
+        patched = any(vars(m).get(name) is not value for m, saved in self._shared for name, value in saved.items())
+        timed = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
+        return patched or timed or threading.active_count() > 1
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], start: Start, confine: Callable[[], None]) -> None:
+    guest = Guest(requests, replies)
+    os.chdir(start.scratch)
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = start.scratch
+    sys.argv[1:] = []
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # how the watchdog asks where the code has got to
+    try:
+        confine()
+    except Exception as error:
+        guest.reply("done", f"{type(error).__name__}: {error}")
+        return
+    guest.reply("done", None)
+    with suppress(EOFError):
+        while True:
+            request, *args = pickle.loads(receive(requests))
+            guest.reply("done", getattr(guest, request)(*args))
+
+
+def main() -> None:
+    """Serve in a process of its own, where there is no warm interpreter to fork."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    start: Start = pickle.loads(receive(requests))
+    warm_up(start.warm)
+    serve(requests, replies, start, confine=lambda: None)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""The grader's handle on one sandboxed process."""
+
+import json
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from tempfile import TemporaryDirectory
+from typing import IO, Any, TypeVar
+
+import psutil
+
+from logitlab.checking.calling import CRASH, TIMEOUT, Failure, Outcome
+from logitlab.checking.plain import unpack
+from logitlab.sandbox.protocol import LARGEST_REPLY, Calls, Program, receive, send
+from logitlab.sandbox.watchdog import Allowance
+
+T = TypeVar("T")
+Helper = Callable[[str, tuple[Any, ...], Allowance], Outcome]
+
+DEEPEST_VALUE = 16
+ENDED = Failure(CRASH, "ended the Python process, or crashed it")
+TOO_LARGE = Failure(CRASH, f"returned more than the limit of {LARGEST_REPLY // 2**20} MB")
+
+
+class Stopped(Exception):
+    """The process has ended, or was ended for passing a limit."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class Loaded:
+    callable: bool
+    failures: dict[int, Failure]  # by step
+
+
+class Session:
+    def __init__(self, pid: int, requests: IO[bytes], replies: IO[bytes], folder: TemporaryDirectory[str]) -> None:
+        self.process = psutil.Process(pid)
+        self.scratch = folder.name
+        self.alive = True
+        self.step: int | None = None  # the last top-level statement that was started
+        self.shortcuts: list[str] = []
+        self._requests, self._replies, self._folder = requests, replies, folder
+
+    def start_error(self) -> str | None:
+        """Wait until the process is ready, and return why it could not be confined, if so."""
+        error: str | None = json.loads(receive(self._replies))[1]
+        return error
+
+    def breaches(self, allowance: Allowance, *targets: Any) -> list[str]:
+        return self._ask(("breaches", *targets), allowance, list)
+
+    def load(self, program: Program, allowance: Allowance, helper: Helper | None = None) -> Loaded | None:
+        """Return None if an earlier answer has left the process unfit for this one."""
+        self.step, self.shortcuts = None, []
+
+        def read(body: Any) -> Loaded | None:
+            if body is None:
+                return None
+            failures = {int(step): Failure.from_json(failure) for step, *failure in body["failures"]}
+            return Loaded(bool(body["callable"]), failures)
+
+        return self._ask(("load", program), allowance, read, helper)
+
+    def call(self, calls: Calls, allowance: Allowance, helper: Helper | None = None) -> list[Outcome]:
+        """Call the loaded answer on each tuple of arguments. Only a stop cuts the list short."""
+
+        def read(body: Any) -> list[Outcome]:
+            self.shortcuts = [str(name) for name in body["shortcuts"][:8]]
+            if not 0 < len(body["outcomes"]) <= calls.count or _deeper(body["outcomes"], DEEPEST_VALUE):
+                raise ValueError("a forged reply")
+            return [Outcome.from_json(outcome) for outcome in body["outcomes"]]
+
+        try:
+            outcomes = self._ask(("call", calls.pickled), allowance, read, helper)
+        except Stopped as stop:
+            return [Outcome(failure=stop.failure)]
+        if exceeded := allowance.exceeded:
+            where = outcomes[-1].failure.where if outcomes[-1].failure and exceeded.kind == TIMEOUT else ""
+            outcomes[-1] = Outcome(failure=replace(exceeded, where=where))
+        elif len(outcomes) < calls.count and not outcomes[-1].stops:
+            outcomes[-1] = Outcome(failure=ENDED)
+        if outcomes[-1].stops:
+            self.close()
+        return outcomes
+
+    def close(self) -> None:
+        if self.alive:
+            self.alive = False
+            with suppress(psutil.Error):
+                self.process.kill()
+            for pipe in (self._requests, self._replies):
+                with suppress(OSError):
+                    pipe.close()
+            with suppress(RecursionError):
+                self._folder.cleanup()
+
+    def _ask(self, request: Any, allowance: Allowance, read: Callable[[Any], T], helper: Helper | None = None) -> T:
+        failure = ENDED
+        try:
+            allowance.awaited = self
+            send(self._requests, pickle.dumps(request))
+            while True:
+                kind, body = json.loads(receive(self._replies, LARGEST_REPLY))
+                allowance.replies += 1
+                if kind == "done":
+                    return read(body)
+                if kind == "step":
+                    self.step = int(body)
+                elif kind == "helper" and helper:
+                    outcome = helper(str(body[0]), tuple(unpack(body[1])), allowance)
+                    if outcome.stops:
+                        break
+                    allowance.awaited = self
+                    send(self._requests, pickle.dumps(outcome))
+                else:
+                    failure = TOO_LARGE
+                    break
+        except (OSError, EOFError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
+            pass  # the process is gone, or its reply is not what the protocol allows
+        finally:
+            allowance.awaited = None
+        self.close()
+        raise Stopped(allowance.exceeded or failure)
+
+
+def _deeper(packed: Any, depth: int) -> bool:
+    """Say whether JSON is nested past `depth`, so that nothing later has to guard its own recursion."""
+    level = [packed]
+    for _ in range(depth):
+        level = [
+            child
+            for item in level
+            for child in (item.values() if type(item) is dict else item)
+            if type(child) in (list, dict)
+        ]
+    return bool(level)
