@@ -1,0 +1,142 @@
+"""Test a course itself, through the same path that marks students."""
+
+import doctest
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from logitlab.answers import Slice, Work
+from logitlab.auditing.mistakes import general_mistakes, verdict_of
+from logitlab.auditing.mutants import mutants_of
+from logitlab.authoring.building import stale_stubs
+from logitlab.authoring.exercise import Exercise, Spelling
+from logitlab.authoring.loading import load_unit
+from logitlab.course import Assignment, Task, open_assignment
+from logitlab.grading import OWN_WORK, Grader
+from logitlab.intake import Submission, read_submission, single_entry
+from logitlab.results import Mark
+from logitlab.workers import run_all
+
+MUTANT_SECONDS = 2.0  # some mutants never end
+
+COUNTS = (
+    "exercises",
+    "cases",
+    "docstring examples run",
+    "sound answers passed",
+    "pitfalls",
+    "mistakes caught and named",
+    "unnamed faults caught",
+    "mutants caught",
+    "mutants listed as equivalent",
+)
+
+
+@dataclass
+class Report:
+    counts: Counter[str] = field(default_factory=Counter)
+    faults: list[str] = field(default_factory=list)
+
+    def expect(self, holds: bool, fault: str, count: str | None = None) -> None:
+        if not holds:
+            self.faults.append(fault)
+        elif count:
+            self.counts[count] += 1
+
+    def summary(self) -> list[str]:
+        return [*(f"{self.counts[name]:7} {name}" for name in COUNTS), f"{len(self.faults):7} faults"]
+
+
+def audit_course(root: Path | None, only: str | None, seed: int | None) -> Report:
+    with TemporaryDirectory() as banks:
+        assignment = open_assignment(root, only, seed, Path(banks))
+    report = Report(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale_stubs(assignment)])
+    parts = {task.name: part for task, part in run_all(_Auditor(assignment), assignment.tasks)}
+    for task in assignment.tasks:
+        report.counts += parts[task.name].counts
+        grader = assignment.course.grader_file(task.listing.unit).relative_to(assignment.course.root)
+        report.faults += [f"{grader}: {task.name}: {fault}" for fault in parts[task.name].faults]
+    return report
+
+
+@dataclass
+class _Auditor:
+    assignment: Assignment
+
+    @cached_property
+    def grader(self) -> Grader:
+        self._unit = cache(lambda unit: {each.name: each for each in load_unit(self.assignment.course, unit)})
+        self._folder = cache(lambda name: read_submission(single_entry(self.assignment.course.root / name)))
+        return Grader(self.assignment, OWN_WORK)
+
+    def __call__(self, task: Task) -> Report:
+        sheet = self.grader.sheet(task.name)
+        exercise, report = self._unit(task.listing.unit)[task.name], Report()
+        report.counts.update(exercises=1, pitfalls=len(sheet.pitfalls), cases=sum(len(c.cases) for c in sheet.checks))
+
+        solution = self._mark(self._folder("solutions"), task)
+        report.expect(solution.status == "passed", f"the solution does not pass:\n{solution.feedback}")
+        if self.assignment.course.stub_file(task.listing.unit).is_file():
+            stub = self._mark(self._folder("exercises"), task)
+            report.expect(stub.status == "missing", f"the stub is {stub.status}. Run `logitlab build`.")
+        _audit_examples(exercise, report)
+        for function in exercise.sound_answers:
+            verdict = verdict_of(exercise, sheet, function)
+            fault = f"{Spelling(('a sound answer',), function)} fails:\n{verdict.feedback}"
+            report.expect(verdict.status == "passed", fault, "sound answers passed")
+        for spelling in [*exercise.spellings, *general_mistakes(exercise, sheet)]:
+            verdict = verdict_of(exercise, sheet, spelling.function)
+            named = set(spelling.pitfalls) <= set(verdict.pitfalls[:2])
+            fault = f"{spelling} is {verdict.status}, as {verdict.pitfalls}. Add a case that tells it apart."
+            count = "mistakes caught and named" if spelling.pitfalls else "unnamed faults caught"
+            report.expect(verdict.status != "passed" and named, fault, count)
+        if sheet.options:
+            everything = verdict_of(exercise, sheet, lambda: set(sheet.options))
+            report.expect(bool(sheet.pitfalls) and not everything.credit, "it needs a false option.")
+        elif solution.status == "passed":
+            self._audit_mutants(exercise, task, report)
+        return report
+
+    def _audit_mutants(self, exercise: Exercise, task: Task, report: Report) -> None:
+        task = replace(task, limits=replace(task.limits, seconds=task.listing.seconds or MUTANT_SECONDS))
+        survivors = []
+        for name, submission in self._mutants(task):
+            status = self._mark(submission, task).status
+            if status == "passed":
+                survivors.append(name)
+                fault = f"the mutant `{name}` passes. Add a case that fails it, or list it with `.equivalent(...)`."
+                report.expect(name in exercise.equivalents, fault, "mutants listed as equivalent")
+            else:
+                report.expect(status != "ungraded", f"the mutant `{name}` could not be graded.", "mutants caught")
+        for name in exercise.equivalents.keys() - survivors:
+            report.faults.append(f"`{name}` is listed as equivalent, but is caught or does not exist. Remove it.")
+
+    def _mutants(self, task: Task) -> Iterator[tuple[str, Submission]]:
+        """Alter the solution and its private helpers in place, one change at a time."""
+        work = Work(submission := self._folder("solutions"), self.assignment.catalogue)
+        answer = work.answer(task.name)
+        assert answer
+        own = [statement.node for statement in Slice(work, answer).own_statements()]
+        return ((name, submission) for name in mutants_of(own))
+
+    def _mark(self, submission: Submission, task: Task) -> Mark:
+        return self.grader.mark(submission, [task])[0][task.name]
+
+    def abandon(self) -> None:
+        if "grader" in vars(self):
+            self.grader.close()
+
+
+def _audit_examples(exercise: Exercise, report: Report) -> None:
+    function, output = exercise.solution, io.StringIO()
+    test = doctest.DocTestParser().get_doctest(
+        function.__doc__ or "", dict(function.__globals__), exercise.name, None, 0
+    )
+    result = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE).run(test, out=output.write)
+    report.counts["docstring examples run"] += result.attempted - result.failed
+    report.expect(not result.failed, f"an example in the solution's docstring is wrong:\n{output.getvalue()}")
+    report.expect(bool(result.attempted or exercise.options), "the solution's docstring needs a `>>>` example.")

@@ -1,0 +1,66 @@
+"""Judge a course's own wrong answers, and make the general ones from any solution."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from logitlab.authoring.exercise import Exercise, Function, Spelling
+from logitlab.authoring.tracing import alternatives
+from logitlab.checking import general
+from logitlab.checking.calling import Outcome, call_all
+from logitlab.checking.compare import flatten
+from logitlab.checking.sheet import Sheet
+from logitlab.checking.verdict import Verdict, judge
+
+
+def verdict_of(exercise: Exercise, sheet: Sheet, function: Function) -> Verdict:
+    """Judge a function of the course's own, in this process."""
+
+    def call(calls: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+        return [alternatives(outcome)[0] for outcome in call_all(function, calls)]
+
+    outcomes = [call([case.args for case in check.cases]) for check in sheet.checks]
+    return judge(sheet, outcomes, findings=exercise.prober(call, sheet, outcomes) if exercise.prober else None)
+
+
+def general_mistakes(exercise: Exercise, sheet: Sheet) -> Iterator[Spelling]:
+    """Yield the general pitfalls that this exercise can have, each as the solution with that one slip."""
+    solution, cases = exercise.solution, [case for check in sheet.checks for case in check.cases]
+
+    def floats_in(args: Sequence[Any]) -> list[np.ndarray]:
+        return [arg for arg in args if isinstance(arg, np.ndarray) and arg.dtype.kind == "f"]
+
+    def prints(*args: Any) -> None:
+        print(solution(*args))
+
+    def overwrites(*args: Any) -> Any:
+        result = _each_part(solution(*args), lambda part: np.copy(part) if isinstance(part, np.ndarray) else part)
+        for array in floats_in(args):
+            array += 1
+        return result
+
+    def adds_an_axis(*args: Any) -> Any:
+        return _each_part(solution(*args), lambda part: np.asarray(part)[..., None])
+
+    def is_slightly_off(*args: Any) -> Any:
+        return _each_part(solution(*args), lambda part: part * (1 + np.sqrt(stated.relative * stated.near) / 3))
+
+    def branches_on_an_array(*args: Any) -> Any:
+        return solution(*args) if all(array > -np.inf for array in floats_in(args)) else None
+
+    stated, numeric = sheet.tolerance, flatten(cases[0].accepted[0]) is not None
+    yield Spelling((general.RETURNS_NOTHING.id,), prints)
+    if numeric:
+        yield Spelling((general.WRONG_SHAPE.id,), adds_an_axis)
+    if numeric and stated.near > 100 * max(stated.relative, stated.absolute) and stated.relative:
+        yield Spelling((general.IMPRECISE.id,), is_slightly_off)
+    if any(array.size > 1 for case in cases for array in floats_in(case.args)):
+        yield Spelling((general.MUTATES_INPUT.id,), overwrites)
+        yield Spelling((general.SCALAR_ONLY.id,), branches_on_an_array)
+
+
+def _each_part(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict):
+        return {key: change(part) for key, part in value.items()}
+    return tuple(map(change, value)) if isinstance(value, tuple) else change(value)

@@ -1,0 +1,56 @@
+"""A way to write strategies whose numbers are spread out, and to draw from any strategy."""
+
+import functools
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import hypothesis
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
+
+
+def drawn(build: Callable[..., Any]) -> Callable[..., st.SearchStrategy[Any]]:
+    """Like `hypothesis.strategies.composite`, for a function `build(draw, rng, ...)`.
+
+    Use `draw` for sizes, scales and special values, and the NumPy generator `rng` to fill arrays. Hypothesis's
+    own floats crowd round zero, where most mistakes give the right value.
+    """
+
+    @st.composite
+    def strategy(draw: st.DrawFn, /, *args: Any, **kwargs: Any) -> Any:
+        return build(draw, np.random.default_rng(draw(st.integers(0, 2**32))), *args, **kwargs)
+
+    return strategy
+
+
+def sample(strategy: st.SearchStrategy[Any], count: int, seed: int) -> list[Any]:
+    """Return up to `count` values, none of them from the plainest few with which Hypothesis opens."""
+    _keep_out_of_the_working_folder()
+    found: list[Any] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count + 4 + count // 2,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(strategy)
+    def collect(value: Any) -> None:
+        found.append(value)
+
+    collect()
+    # Hypothesis follows a value with variations of it, so neighbours are alike: spread the choice.
+    found = found[min(4, max(0, len(found) - count)) :]
+    return [found[int(i)] for i in np.unique(np.linspace(0, len(found) - 1, count).round())]
+
+
+@functools.cache
+def _keep_out_of_the_working_folder() -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory(prefix="logitlab-")
+    set_hypothesis_home_dir(folder.name)
+    return folder

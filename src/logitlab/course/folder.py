@@ -1,0 +1,121 @@
+"""A course folder: `course.toml`, `solutions/`, `graders/` and `exercises/`."""
+
+import ast
+import difflib
+import hashlib
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from logitlab.errors import UsageError
+
+SETTINGS = "course.toml"
+PACKAGE = Path(__file__).resolve().parents[1]
+LIMIT_NAMES = ("seconds", "memory_mb")
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    title: str = "Exercises"
+    seed: int = 0
+    units: list[str] = field(default_factory=list)  # in teaching order
+    exercises: list[str] = field(default_factory=list)  # what is graded by default; empty for all
+    points: dict[str, float] = field(default_factory=dict)
+    limits: dict[str, Any] = field(default_factory=dict)  # limit names, and tables of them by exercise
+
+    @staticmethod
+    def open(root: Path | None = None) -> "Course":
+        """Open the course in `root`, or the one that comes with the kit."""
+        if root is None:
+            root = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+        path = root / SETTINGS
+        try:
+            settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}. `logitlab init DIR` makes a course.") from error
+        except UnicodeDecodeError as error:
+            raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        except tomllib.TOMLDecodeError as error:
+            raise UsageError(f"{path} is not valid TOML: {error}.") from error
+        _validate(path, settings)
+        found = sorted(grader.stem.removeprefix("test_") for grader in (root / "graders").glob("test_*.py"))
+        if not found:
+            raise UsageError(f"{root / 'graders'} holds no grader. Add one, named test_UNIT.py.")
+        order = [unit for unit in settings.pop("units", []) if unit in found]
+        return Course(root.resolve(), units=list(dict.fromkeys(order + found)), **settings)
+
+    def solution_file(self, unit: str) -> Path:
+        return self.root / "solutions" / f"{unit}.py"
+
+    def grader_file(self, unit: str) -> Path:
+        return self.root / "graders" / f"test_{unit}.py"
+
+    def stub_file(self, unit: str) -> Path:
+        return self.root / "exercises" / f"{unit}.py"
+
+    @property
+    def secrets(self) -> list[Path]:
+        """What no student's code may read."""
+        return [self.root / name for name in ("solutions", "graders", SETTINGS)]
+
+    def sources(self, unit: str) -> list[str]:
+        """Return the unit's grader and every file of the course that it imports, directly or not."""
+        files = [self.grader_file(unit), self.solution_file(unit)]
+        for file in files:
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, (ast.Import, ast.ImportFrom)):
+                    base = file.parents[level - 1] if (level := getattr(node, "level", 0)) else self.root
+                    package = (getattr(node, "module", None) or "").split(".")
+                    names = [package, *([*package, *alias.name.split(".")] for alias in node.names)]
+                    paths = [base.joinpath(*name).with_suffix(".py") for name in names if any(name)]
+                    files += [path for path in dict.fromkeys(paths) if path.is_file() and path not in files]
+        return sorted(file.relative_to(self.root).as_posix() for file in files)
+
+    def digest(self, files: Iterable[str]) -> str:
+        """Return a SHA-256 of the files that is the same on every system's line ends."""
+        digest = hashlib.sha256()
+        for name in files:
+            path = self.root / name
+            digest.update(name.encode() + b"\0")
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b"\0")
+        return digest.hexdigest()
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Word an error about a mistyped name, with the nearest right one."""
+    nearest = difflib.get_close_matches(name.lower(), list(known), n=1, cutoff=0.4)
+    return f"there is no {what} {name!r}." + (f" Did you mean {nearest[0]!r}?" if nearest else "")
+
+
+def _validate(path: Path, settings: dict[str, Any]) -> None:
+    def names(value: Any) -> bool:
+        return isinstance(value, list) and all(isinstance(name, str) for name in value)
+
+    def positive(value: Any) -> bool:
+        return type(value) in (int, float) and 0 < value < 1e9
+
+    def limits(table: Any) -> bool:
+        return isinstance(table, dict) and all(key in LIMIT_NAMES and positive(v) for key, v in table.items())
+
+    rules: dict[str, tuple[Any, str]] = {
+        "title": (lambda value: isinstance(value, str), "text in quotes"),
+        "seed": (lambda value: type(value) is int and value >= 0, "a whole number, 0 or more"),
+        "units": (names, 'a list of names, like ["odds", "loss"]'),
+        "exercises": (names, 'a list of names, like ["core", "logit"]'),
+        "points": (
+            lambda table: isinstance(table, dict) and all(map(positive, table.values())),
+            "a table that gives exercises a positive number, like sigmoid = 2",
+        ),
+        "limits": (
+            lambda table: isinstance(table, dict) and all(limits(v) or limits({k: v}) for k, v in table.items()),
+            "a table of positive `seconds` and `memory_mb`, or of such tables by exercise",
+        ),
+    }
+    for key, value in settings.items():
+        if key not in rules:
+            raise UsageError(f"{path}: {unknown('setting', key, rules)}")
+        if not rules[key][0](value):
+            raise UsageError(f"{path}: `{key}` must be {rules[key][1]}.")
