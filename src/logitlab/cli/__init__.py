@@ -1,0 +1,44 @@
+"""The `logitlab` command. A command imports what it needs only when it runs, so that all of them start quickly."""
+
+import io
+import os
+import sys
+
+import typer
+
+from logitlab.cli import check, course, grade
+from logitlab.errors import KitFault, UsageError
+
+app = typer.Typer(
+    help="Auto-graded exercises that name the misconception behind a wrong answer.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(check.check)
+app.command()(grade.grade)
+app.command("list")(course.list_exercises)
+app.command()(course.init)
+app.command()(course.build)
+app.command()(course.audit)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and the cores are for students
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except (UsageError, KitFault) as error:
+        from logitlab.checking.text import printable
+
+        print(f"logitlab: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 3)
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        print("logitlab: this is a fault of the kit, and no mark was given for it.", file=sys.stderr)
+        sys.exit(3)

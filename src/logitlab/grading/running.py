@@ -1,0 +1,104 @@
+"""Run one student's answers in the sandbox, and bring back what they did."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from logitlab.answers import Slice
+from logitlab.checking.calling import CRASH, TIMEOUT, Failure, Outcome
+from logitlab.course import Task
+from logitlab.sandbox.host import Sandbox
+from logitlab.sandbox.protocol import Calls
+from logitlab.sandbox.session import Helper, Session, Stopped
+from logitlab.sandbox.watchdog import Allowance
+
+MOST_STEPS_DROPPED = 4
+
+# Imported ahead of the fork, off the student's clock, for code that names both the package and the module.
+# The list is fixed, since an import in the warm interpreter reaches every later student.
+LIBRARIES = """
+    scipy.special scipy.linalg scipy.optimize scipy.integrate scipy.stats sklearn.sklearn sklearn.linear_model
+    sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing pandas.pandas matplotlib.pyplot
+"""
+
+
+def libraries_for(pieces: Iterable[Slice]) -> frozenset[str]:
+    mentions = set().union(*(piece.mentions for piece in pieces))
+    names = (dict.fromkeys(name.split(".")) for name in LIBRARIES.split())
+    return frozenset(".".join(parts) for parts in names if mentions.issuperset(parts))
+
+
+@dataclass
+class Run:
+    """One answer, loaded and ready to be called."""
+
+    piece: Slice
+    session: Session
+    allowance: Allowance
+    stand_in: Helper | None
+    is_function: bool = False
+    failed_steps: dict[int, Failure] = field(default_factory=dict)
+
+    def call(self, calls: Calls) -> list[Outcome]:
+        """Return the outcomes, which end early, or are none, once the process has been stopped."""
+        outcomes = self.session.call(calls, self.allowance, self.stand_in) if self.session.alive else []
+        locate = self.piece.work.locate
+        return [replace(o, failure=replace(f, where=locate(f.where))) if (f := o.failure) else o for o in outcomes]
+
+
+class Runner:
+    """Keeps one process for a student, and replaces it whenever an answer has ended or spoilt it."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._session: Session | None = None
+        self._setup: tuple[int, frozenset[str]] | None = None
+        self.dropped: dict[int, Failure] = {}  # top-level statements that hang or crash
+        self.fresh = True  # the last answer had a process to itself
+
+    @contextmanager
+    def load(
+        self,
+        piece: Slice,
+        task: Task,
+        stand_ins: dict[str, int] | None = None,
+        stand_in: Helper | None = None,
+    ) -> Iterator[Run]:
+        """Run what the answer needs. A statement that hangs or crashes is left out, and the clock starts again."""
+        drops = 0
+        while True:
+            session = self._process(task.limits.memory_mb, libraries_for([piece]))
+            with self._sandbox.watchdog.allow(task.limits) as allowance:
+                run = Run(piece, session, allowance, stand_in, failed_steps=dict(self.dropped))
+                program = piece.program(task.listing.banned, stand_ins or {}, skip=self.dropped)
+                try:
+                    loaded = session.load(program, allowance, stand_in)
+                except Stopped as stop:
+                    if session.step is not None and (self.fresh or stop.failure.kind == TIMEOUT):
+                        self.dropped[session.step] = stop.failure
+                        drops += 1
+                    if drops > MOST_STEPS_DROPPED or self.fresh and session.step is None:
+                        raise
+                    continue
+                if loaded is None:
+                    if self.fresh:
+                        raise Stopped(Failure(CRASH, "left its process unusable"))
+                    self.close()
+                    continue
+                run.is_function = loaded.callable
+                run.failed_steps |= loaded.failures
+                yield run
+                return
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+
+    def _process(self, memory_mb: int, libraries: Collection[str]) -> Session:
+        session, setup = self._session, self._setup
+        self.fresh = not (session and session.alive and setup and setup[0] == memory_mb and setup[1] >= {*libraries})
+        if self.fresh or session is None:
+            self.close()
+            self._session = session = self._sandbox.start(memory_mb, libraries)
+            self._setup = memory_mb, frozenset(libraries)
+        return session

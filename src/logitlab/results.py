@@ -1,0 +1,105 @@
+"""`results.json`: the only record of a run. Reports and exports read it, and never grade."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from logitlab.checking.verdict import Status
+from logitlab.errors import UsageError
+from logitlab.files import write_atomically
+
+FORMAT = 1
+FILE_NAME = "results.json"
+
+
+@dataclass(frozen=True)
+class Mark:
+    status: Status
+    score: float
+    max_score: float
+    pitfalls: list[str] = field(default_factory=list)  # the likeliest first
+    feedback: str = ""  # plain text; a blank line parts paragraphs
+    code: str = ""  # the answer and its own helpers, as written
+    fingerprint: str = ""  # equal for answers that return the same wrong values
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    score: float
+    max_score: float
+    notes: list[str]
+    exercises: dict[str, Mark]
+    name: str = ""
+    platform: str = ""  # whose export the id comes from
+    late: bool = False  # as the platform marked it
+    submitted_at: str | None = None
+    readable: bool = True  # False if no Python code could be read
+    digest: str = ""  # of the submission
+
+    @property
+    def ungraded(self) -> bool:
+        return any(mark.status == "ungraded" for mark in self.exercises.values())
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"exercises": {name: vars(mark) for name, mark in self.exercises.items()}}
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Student":
+        marks: dict[str, Any] = {"exercises": {name: Mark(**mark) for name, mark in data["exercises"].items()}}
+        return Student(**data | marks)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    unit: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What, besides the submission, decides a mark."""
+
+    kit: str  # its version
+    kit_digest: str
+    course_digest: str
+    bank_digest: str
+    libraries: dict[str, str]  # versions
+    confinement: str
+
+
+@dataclass(frozen=True)
+class Results:
+    title: str
+    seed: int
+    provenance: Provenance
+    exercises: list[Exercise]
+    students: list[Student]
+
+    def dumps(self) -> str:
+        """Return the document, with one line for each student."""
+        exercises = [asdict(exercise) for exercise in self.exercises]
+        head = {"format": FORMAT, **vars(self), "provenance": asdict(self.provenance), "exercises": exercises}
+        rows = ",\n".join(json.dumps(student.to_json()) for student in head.pop("students"))
+        return f'{json.dumps(head)[:-1]}, "students": [\n{rows}\n]}}\n'
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / FILE_NAME, self.dumps())
+
+    @staticmethod
+    def load(path: Path) -> "Results":
+        """Read a results file, or the one in a results folder."""
+        path = path / FILE_NAME if path.is_dir() else path
+        try:
+            data = json.loads(path.read_bytes())
+            if data["format"] > FORMAT:
+                raise UsageError(f"{path} was written by a newer logitlab. Upgrade to read it.")
+            exercises = [Exercise(**exercise) for exercise in data["exercises"]]
+            students = [Student.from_json(student) for student in data["students"]]
+            return Results(data["title"], data["seed"], Provenance(**data["provenance"]), exercises, students)
+        except OSError as error:
+            raise UsageError(f"Cannot read {path}: {error.strerror}. `logitlab grade` writes it.") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise UsageError(f"{path} is damaged, or was not written by logitlab.") from error
