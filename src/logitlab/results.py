@@ -37,6 +37,9 @@ class Student:
     submitted_at: str | None = None
     readable: bool = True  # False if no Python code could be read
     digest: str = ""  # of the submission
+    submitted: bool = True  # False for someone on the roster who handed in nothing
+    on_roster: bool | None = None  # None if there was no roster
+    section: str = ""
 
     @property
     def ungraded(self) -> bool:
