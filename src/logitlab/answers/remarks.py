@@ -3,7 +3,7 @@
 import ast
 import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from logitlab.answers.finding import Answer, Strength, Work, parameters
 from logitlab.answers.statements import FUNCTIONS, Statement, is_stub
@@ -63,8 +63,16 @@ def why_not_loaded(work: Work, answer: Answer, failed_steps: Mapping[int, Failur
     ):
         return None
     cause = failure.summary if failure else "is never reached, or does not give a function"
-    traced = why_failing(work, answer.name, failure, failed_steps) if failure else []
+    traced = why_failing(work, failure, failed_steps) if failure else []
     return "\n\n".join([f"The definition of {answer.name} {cause}\n  at {_place(work, statement)}", *traced])
+
+
+def unwritten_helpers(work: Work, answer: Answer, helpers: Collection[str], failure: Failure) -> list[str]:
+    """Say which exercises must be written before this one can run."""
+    unwritten = [name for name in work.exercises if name in helpers and not work.attempts[name]]
+    if failure.kind != "NotImplementedError":
+        unwritten = [name for name in unwritten if f"name '{name}'" in failure.message]
+    return [f"Write {' and '.join(unwritten)} first: {answer.name} builds on it."] if unwritten else []
 
 
 def stood_in(helpers: Sequence[str]) -> str:
@@ -85,7 +93,7 @@ def parameter_order(answer: Answer, expected: Sequence[str]) -> list[str]:
     return [f"Your parameters are in the order ({', '.join(actual)}); they are passed as ({', '.join(expected)})."]
 
 
-def why_failing(work: Work, exercise: str, failure: Failure, failed_steps: Mapping[int, Failure]) -> list[str]:
+def why_failing(work: Work, failure: Failure, failed_steps: Mapping[int, Failure]) -> list[str]:
     """Trace a NameError back to the line that should have set the name."""
     found = re.search(r"name '(\w+)'", failure.message) if failure.kind in ("NameError", "ImportError") else None
     name = found[1] if found else None
@@ -98,7 +106,7 @@ def why_failing(work: Work, exercise: str, failure: Failure, failed_steps: Mappi
             return [
                 f"{name} is not defined because the line that sets it {earlier.summary}\n  at {_place(work, statement)}"
             ]
-    return [f"Write {name} first: {exercise} calls it."] if name in work.exercises else []
+    return []
 
 
 def rival_attempts(work: Work, name: str) -> list[str]:

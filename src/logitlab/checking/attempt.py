@@ -58,6 +58,11 @@ class Attempt:
     def misshapen(self) -> list[Trial]:
         return [t for t in self if not t.match.well_shaped and t.outcome.value is not None]
 
+    @property
+    def only_misshapen(self) -> bool:
+        """Whether some result has the right values in the wrong form."""
+        return any(trial.match.level >= Level.NEAR for trial in self.misshapen)
+
     @cached_property
     def mutating(self) -> list[Trial]:
         return [t for t in self if t.outcome.changed]

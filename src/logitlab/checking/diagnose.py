@@ -32,8 +32,9 @@ def diagnose(attempt: Attempt) -> list[str]:
         named += _by_symptoms(attempt, first, explained=bool(named))
         if not named:
             named = _by_manner(attempt.wrong[first])
-    # A mistake that changes the shape says so itself.
-    if attempt.misshapen and (not named or any(t.match.level > Level.UNUSABLE for t in attempt.misshapen)):
+    # Where the values are wrong too, the shape is named only if nothing else explains the first failure.
+    unexplained = attempt.wrong[first] if first is not None and not named else []
+    if attempt.only_misshapen or any(t.outcome.value is not None and not t.match.well_shaped for t in unexplained):
         named.append(WRONG_SHAPE.id)
     if attempt.mutating:
         named.append(MUTATES_INPUT.id)

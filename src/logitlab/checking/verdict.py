@@ -96,8 +96,7 @@ def _shares(attempt: Attempt, lenient: bool) -> list[float]:
 def _credit(attempt: Attempt, shares: list[float]) -> float:
     weights = [check.weight for check in attempt.sheet.checks]
     earned = sum(weight * share for weight, share in zip(weights, shares, strict=True)) / sum(weights)
-    reshaped = any(trial.match.level > Level.UNUSABLE for trial in attempt.misshapen)
-    return earned * (1 - DEDUCTION * (reshaped + bool(attempt.mutating)))
+    return earned * (1 - DEDUCTION * (attempt.only_misshapen + bool(attempt.mutating)))
 
 
 def _tally(sheet: Sheet, shares: list[float]) -> list[str]:

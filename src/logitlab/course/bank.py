@@ -53,7 +53,7 @@ class Bank:
     def open(course: Course, folder: Path, seed: int, units: Iterable[str], redraw: bool = False) -> "Bank":
         """Read the bank in `folder`. A unit that is absent, or older than its grader, is drawn and saved first."""
         paths = {unit: folder / f"{unit}.zip" for unit in units}
-        if stale := [unit for unit, path in paths.items() if redraw or not _is_current(course, path, seed)]:
+        if stale := list(paths) if redraw else stale_units(course, folder, seed, paths):
             from logitlab.authoring.drawing import draw_units
 
             for unit, content in draw_units(course, stale, seed):
@@ -63,7 +63,7 @@ class Bank:
     @staticmethod
     def of(course: Course, redraw: bool = False) -> "Bank":
         """Read the course's own bank."""
-        return Bank.open(course, course.root / "graders" / "bank", course.seed, course.units, redraw)
+        return Bank.open(course, course.bank_folder, course.seed, course.units, redraw)
 
     def sheet(self, name: str) -> Sheet:
         return Sheet.from_json(_read(self.units[self.listings[name].unit], f"{name}.json"))
@@ -71,6 +71,10 @@ class Bank:
     @property
     def digest(self) -> str:
         return hashlib.sha256(b"".join(self.units.values())).hexdigest()
+
+
+def stale_units(course: Course, folder: Path, seed: int, units: Iterable[str]) -> list[str]:
+    return [unit for unit in units if not _is_current(course, folder / f"{unit}.zip", seed)]
 
 
 def pack_unit(course: Course, unit: str, seed: int, exercises: list[tuple[Listing, Sheet]]) -> bytes:

@@ -57,6 +57,10 @@ class Course:
         return self.root / "exercises" / f"{unit}.py"
 
     @property
+    def bank_folder(self) -> Path:
+        return self.root / "graders" / "bank"
+
+    @property
     def secrets(self) -> list[Path]:
         """What no student's code may read."""
         return [self.root / name for name in ("solutions", "graders", SETTINGS)]

@@ -107,8 +107,11 @@ class Grader(ExitStack):
         verdict = judge(sheet, outcomes, run.session.shortcuts, findings)
         if verdict.status == "passed":
             return verdict
-        causes = remarks.why_failing(work, task.name, failures[0], run.failed_steps) if failures else []
-        return _with_remarks(verdict, causes + remarks.parameter_order(piece.answer, sheet.parameters))
+        causes = remarks.parameter_order(piece.answer, sheet.parameters)
+        if failures:
+            causes += remarks.why_failing(work, failures[0], run.failed_steps)
+            causes += remarks.unwritten_helpers(work, piece.answer, piece.helpers, failures[0])
+        return _with_remarks(verdict, causes)
 
     def _without_function(self, run: Run) -> Verdict:
         work, answer = run.piece.work, run.piece.answer

@@ -43,7 +43,7 @@ class Reference:
             raise KitFault(f"the course has no solution for {name}")
         piece = Slice(self._solutions, answer)
         allowance.awaited = None  # the student's clock stands still meanwhile
-        session = self._sandbox.start(allowance.limits.memory_mb, libraries_for([piece]))
+        session = self._sandbox.start(allowance.limits.memory_mb, libraries_for(piece))
         try:
             session.load(piece.program((), {}), Allowance(Limits()))
         except Stopped as stop:

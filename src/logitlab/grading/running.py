@@ -1,6 +1,6 @@
 """Run one student's answers in the sandbox, and bring back what they did."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -22,10 +22,9 @@ LIBRARIES = """
 """
 
 
-def libraries_for(pieces: Iterable[Slice]) -> frozenset[str]:
-    mentions = set().union(*(piece.mentions for piece in pieces))
+def libraries_for(piece: Slice) -> frozenset[str]:
     names = (dict.fromkeys(name.split(".")) for name in LIBRARIES.split())
-    return frozenset(".".join(parts) for parts in names if mentions.issuperset(parts))
+    return frozenset(".".join(parts) for parts in names if piece.mentions.issuperset(parts))
 
 
 @dataclass
@@ -52,7 +51,7 @@ class Runner:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._session: Session | None = None
-        self._setup: tuple[int, frozenset[str]] | None = None
+        self._memory_mb, self._libraries = 0, frozenset[str]()
         self.dropped: dict[int, Failure] = {}  # top-level statements that hang or crash
         self.fresh = True  # the last answer had a process to itself
 
@@ -67,7 +66,7 @@ class Runner:
         """Run what the answer needs. A statement that hangs or crashes is left out, and the clock starts again."""
         drops = 0
         while True:
-            session = self._process(task.limits.memory_mb, libraries_for([piece]))
+            session = self._process(task.limits.memory_mb, libraries_for(piece))
             with self._sandbox.watchdog.allow(task.limits) as allowance:
                 run = Run(piece, session, allowance, stand_in, failed_steps=dict(self.dropped))
                 program = piece.program(task.listing.banned, stand_ins or {}, skip=self.dropped)
@@ -94,11 +93,12 @@ class Runner:
         if self._session:
             self._session.close()
 
-    def _process(self, memory_mb: int, libraries: Collection[str]) -> Session:
-        session, setup = self._session, self._setup
-        self.fresh = not (session and session.alive and setup and setup[0] == memory_mb and setup[1] >= {*libraries})
-        if self.fresh or session is None:
-            self.close()
-            self._session = session = self._sandbox.start(memory_mb, libraries)
-            self._setup = memory_mb, frozenset(libraries)
-        return session
+    def _process(self, memory_mb: int, libraries: frozenset[str]) -> Session:
+        suits = self._memory_mb == memory_mb and self._libraries >= libraries
+        if self._session and self._session.alive and suits:
+            self.fresh = False
+            return self._session
+        self.close()
+        self.fresh, self._memory_mb, self._libraries = True, memory_mb, self._libraries | libraries
+        self._session = self._sandbox.start(memory_mb, self._libraries)
+        return self._session

@@ -129,6 +129,7 @@ def _system_call_filter() -> Any:
         add(ALLOW, name)
     for name in IGNORED_CALLS.split():
         add(ERRNO(0), name)
+    add(ERRNO(errno.ENOTSUP), "listxattr")  # the one refusal that copying a file passes over
     for name, commands in (("fcntl", FCNTL_COMMANDS), ("ioctl", IOCTL_COMMANDS)):
         for command in commands:
             add(ALLOW, name, Arg(1, EQ, command))

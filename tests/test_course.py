@@ -1,0 +1,55 @@
+"""The bundled course, against its audit and against model-written, model-labelled answers."""
+
+import re
+from collections import defaultdict
+
+import pytest
+from kit import ROOT, grade, logitlab
+
+from logitlab.course import Course, bank
+
+# Noted while collecting, since the first command that runs would renew them.
+COURSE = Course.open()
+STALE_AT_START = bank.stale_units(COURSE, COURSE.bank_folder, COURSE.seed, COURSE.units)
+
+ANSWERS = defaultdict(list)
+for path in sorted((ROOT / "tests" / "answers").glob("*.txt")):
+    for block in re.split(r"^# %% ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
+        header, source = block.split("\n", 1)
+        function, verdict, note = (part.strip() for part in header.split("|", 2))
+        ANSWERS[function].append((verdict, note, source))
+
+
+@pytest.fixture(scope="module", params=[0, 1], ids="seed {}".format)
+def students(request, tmp_path_factory):
+    """Student k hands in the k-th answer to every function."""
+    count = max(map(len, ANSWERS.values()))
+    sources = ([answers[k][2] for answers in ANSWERS.values() if k < len(answers)] for k in range(count))
+    files = {f"{k}.py": "\n".join(["import numpy as np", *each]) for k, each in enumerate(sources)}
+    return grade(tmp_path_factory.mktemp("answers"), files, "--seed", request.param, only=",".join(ANSWERS))
+
+
+@pytest.mark.parametrize("function", ANSWERS)
+def test_every_answer_gets_its_verdict(students, function):
+    """A verdict is `right`, a pitfall that must be among the first two named, or `wrong` under any name."""
+    misses = []
+    for k, (verdict, note, _) in enumerate(ANSWERS[function]):
+        mark = students[str(k)]["exercises"][function]
+        if verdict == "right":
+            holds = mark["status"] == "passed"
+        else:
+            fails = mark["status"] in ("failed", "error", "timeout") and mark["score"] < mark["max_score"]
+            holds = fails and verdict in ("wrong", *mark["pitfalls"][:2])
+        if not holds:
+            misses.append(f"{verdict} | {note}: {mark['status']} {mark['pitfalls']}")
+    assert misses == []
+
+
+def test_the_audit_passes():
+    run = logitlab("audit")
+    assert run.returncode == 0, run.stdout
+
+
+def test_the_stored_bank_is_up_to_date():
+    """An installed course is read-only, so its bank must never need drawing again."""
+    assert STALE_AT_START == []

@@ -1,0 +1,155 @@
+"""Which code is the answer, what runs with it, and what a wrong helper costs."""
+
+import pytest
+from kit import RIGHT, grade, notebook, passed, script
+
+SIGMOID = RIGHT["sigmoid"]
+STUB = 'def sigmoid(z):\n    """The task."""\n    raise NotImplementedError\n'
+WRONG = "def sigmoid(z):\n    return z\n"
+UNSTABLE = "def sigmoid(z):\n    return np.exp(z) / (1 + np.exp(z))\n"
+PREDICT = "def predict_proba(X, w, b):\n    return sigmoid(X @ w + b)\n"
+BY_HALVES = "def sigmoid(z):\n    return HALF * (1 + np.tanh(HALF * z))\n"
+ONLY = "sigmoid,probability_to_odds,odds_to_probability,predict_proba"
+
+RIGHT_SIGMOIDS = {
+    "last_def.py": WRONG + SIGMOID,
+    "stub_after_attempt.ipynb": notebook(SIGMOID, STUB),
+    "broken_copy_after_attempt.ipynb": notebook(SIGMOID, "def sigmoid(z)\n    return z"),
+    "lambda.py": WRONG + "sigmoid = lambda z: (1 + np.tanh(z / 2)) / 2",
+    "scratch_value.py": SIGMOID + "sigmoid = sigmoid(0.5)\nfor sigmoid in range(3): pass",
+    "later_import.py": SIGMOID + "from math import exp as sigmoid\nfrom scipy.special import *",
+    "deleted.py": SIGMOID + "del sigmoid",
+    "vectorised.py": "import math\n" + SIGMOID.replace("np.", "math.") + "sigmoid = np.vectorize(sigmoid)",
+    "alias.py": WRONG + SIGMOID.replace("sigmoid", "better") + "sigmoid = better",
+    "wrapped_helper.py": STUB + SIGMOID.replace("sigmoid", "one") + "sigmoid = np.vectorize(one)",
+    "in_a_try.py": "try:\n    from nowhere import sigmoid\nexcept ImportError:\n    " + SIGMOID.replace("\n", "\n    "),
+    "constant_below.py": BY_HALVES + "HALF = 0.5",
+    "constant_under_main.py": BY_HALVES + "if __name__ == '__main__':\n    HALF = 0.5",
+    "main_reuses_a_name.py": "HALF = 0.5\n" + BY_HALVES + "if __name__ == '__main__':\n    HALF = 7",
+    "table.py": "T = {}\nT['h'] = 0.25\nT.update(h=2 * T['h'])\n" + BY_HALVES.replace("HALF", "T['h']"),
+    "set_up_call.py": "def prepare():\n    global HALF\n    HALF = 0.5\nprepare()\n" + BY_HALVES,
+    "filled_in.py": "def fill(t):\n    t.append(0.5)\nT = []\nfill(T)\n" + BY_HALVES.replace("HALF", "T[0]"),
+    "helper_then_scratch.py": "def half():\n    return 0.5\nhalf = half()\n" + BY_HALVES.replace("HALF", "half()"),
+    "moved_cells.ipynb": notebook(BY_HALVES.replace("(z):", "(z, HALF=H):"), "H = 0.5"),
+    "dataclass.py": "from dataclasses import dataclass\n@dataclass\nclass C:\n    h: float = 0.5\n"
+    + BY_HALVES.replace("HALF", "C().h"),
+    "unimported_type.py": SIGMOID.replace("(z):", "(z: ArrayLike) -> NDArray:"),
+    "joint_import.py": "import not_installed, numpy as n\n" + SIGMOID.replace("np.", "n."),
+    "unused_sklearn.py": "def sigmoid(z):\n    import sklearn.metrics\n    return (1 + np.tanh(z / 2)) / 2",
+    "allowed_scipy.py": "import scipy\ndef sigmoid(z):\n    return np.exp(scipy.special.log_expit(z))",
+    "checked_against_expit.py": SIGMOID + "from scipy.special import expit\nassert sigmoid(1.0) == expit(1.0)",
+    "stub_elsewhere/a.py": STUB,
+    "stub_elsewhere/b.py": SIGMOID,
+    "module/main.py": "import lib.util as u\nimport lib.util\n"
+    + BY_HALVES.replace("HALF *", "u.H *", 1).replace("HALF", "lib.util.H"),
+    "module/lib/util.py": "H = 0.5\nwhile True: pass",
+    "star/main.py": "from middle import *\n" + BY_HALVES,
+    "star/middle.py": "from statistics import *",
+    "star/statistics.py": "HALF = 0.5",
+    "package/main.py": "def sigmoid(z):\n    from pkg import util\n    return util.squash(z)",
+    "package/pkg/__init__.py": "",
+    "package/pkg/util.py": "from .numbers import HALF\n" + BY_HALVES.replace("sigmoid", "squash"),
+    "package/pkg/numbers.py": "HALF = 0.5",
+    "data/main.py": "HALF = float(open('half.txt').read())\n" + BY_HALVES,
+    "data/half.txt": "0.5",
+}
+SHORTCUTS = {
+    "expit_alias.py": "from scipy.special import expit as f\ndef sigmoid(z):\n    return f(z)",
+    "expit_assigned.py": "import scipy.special\nsigmoid = scipy.special.expit",
+    "expit_imported_as.py": "from scipy.special import expit as sigmoid",
+    "expit_in_a_helper.py": "import scipy\nf = lambda z: scipy.special.expit(z)\ndef sigmoid(z):\n    return f(z)",
+    "expit_by_a_string.py": "def sigmoid(z):\n    return __import__('sci' + 'py.special').special.expit(z)",
+    "logistic_cdf.py": "from scipy.stats import logistic\ndef sigmoid(z):\n    return logistic.cdf(z)",
+    "sklearn_call.py": "from sklearn.utils import as_float_array\n"
+    + SIGMOID.replace("return", "as_float_array([1])\n    return"),
+}
+EXPLAINED = {
+    "stub.py": (STUB, "missing", "still the stub"),
+    "stub_and_scratch.py": (STUB + "sigmoid = np.tanh(3)", "missing", "still the stub"),
+    "misspelt.py": (SIGMOID.replace("sigmoid", "my_Sigmiod"), "missing", "my_Sigmiod (line 1) is close"),
+    "method.py": ("class Model:\n    def sigmoid(self, z):\n        return z", "missing", "inside a class"),
+    "signature.py": ("def sigmoid(z, k):\n    return z", "error", "def sigmoid(z)"),
+    "syntax.ipynb": (notebook("1", "def sigmoid(z)\n    return z"), "error", "cell 2, line 1: def sigmoid(z)"),
+    "raises.ipynb": (notebook("1", "def sigmoid(z):\n    return z.foo"), "error", "cell 2, line 2: return z.foo"),
+    "failed_import.py": ("import torch_\ndef sigmoid(z):\n    return torch_.f(z)", "error", "No module named 'torch_'"),
+    "broken_helper.py": ("def f(z)\n    pass\ndef sigmoid(z):\n    return f(z)", "error", "cannot read its code"),
+    "bad_decorator.py": ("@njit\n" + SIGMOID, "error", "name 'njit' is not defined"),
+    "escapes.py": ("def sigmoid(z):\n    raise ValueError('\\x1b[2J\\ud800')", "error", "\\x1b[2J\\ud800"),
+}
+HELPED = {
+    "wrong_helper.py": WRONG + PREDICT,
+    "unstable_helper.py": UNSTABLE + PREDICT,
+    "unreadable_helper.py": "def sigmoid(z)\n    return z\n" + PREDICT,
+    "crashing_helper.py": "def sigmoid(z):\n    import os; os._exit(0)\n" + PREDICT,
+    "shortcut_helper.py": "def sigmoid(z):\n    import sklearn.utils as u\n    return u.as_float_array(z)\n" + PREDICT,
+    "helper_by_keyword.py": "def sigmoid(x, clip=9):\n    return x\n" + PREDICT.replace("(X @", "(clip=5, x=X @"),
+    "helper_elsewhere/a.py": WRONG,
+    "helper_elsewhere/b.py": STUB + PREDICT,
+    "helper_imported/odds.py": WRONG,
+    "helper_imported/b.py": "from exercises.odds import sigmoid\n" + PREDICT,
+}
+OTHERS = {
+    "helper_is_a_stub.py": STUB + PREDICT,
+    "helper_is_absent.py": PREDICT,
+    "both_wrong.py": WRONG + PREDICT.replace(" + b", ""),
+    "swapped.py": SIGMOID + PREDICT.replace("X, w, b", "w, X, b").replace("X @ w", "np.dot(X, w)"),
+    "rivals/lab.py": script(),
+    "rivals/lab old.py": script(sigmoid=WRONG),
+}
+
+
+def ids(files):
+    return sorted({name.split("/")[0].split(".")[0] for name in files})
+
+
+@pytest.fixture(scope="module")
+def students(tmp_path_factory):
+    files = RIGHT_SIGMOIDS | SHORTCUTS | {name: case[0] for name, case in EXPLAINED.items()} | HELPED | OTHERS
+    return grade(tmp_path_factory.mktemp("finding"), files, only=ONLY)
+
+
+@pytest.mark.parametrize("name", ids(RIGHT_SIGMOIDS))
+def test_the_answer_is_found_with_all_it_needs(students, name):
+    assert "sigmoid" in passed(students[name]), students[name]["exercises"]["sigmoid"]["feedback"]
+
+
+@pytest.mark.parametrize("name", ids(SHORTCUTS))
+def test_a_shortcut_earns_nothing(students, name):
+    mark = students[name]["exercises"]["sigmoid"]
+    assert (mark["score"], mark["pitfalls"]) == (0, ["library-shortcut"])
+
+
+@pytest.mark.parametrize("name", EXPLAINED)
+def test_feedback_names_the_cause(students, name):
+    _, status, cause = EXPLAINED[name]
+    mark = students[name.split(".")[0]]["exercises"]["sigmoid"]
+    assert mark["status"] == status and cause in mark["feedback"]
+
+
+@pytest.mark.parametrize("name", ids(HELPED))
+def test_a_wrong_helper_costs_once(students, name):
+    assert passed(students[name]) == {"predict_proba"}
+    assert "a right sigmoid" in students[name]["exercises"]["predict_proba"]["feedback"]
+
+
+@pytest.mark.parametrize("name", ["helper_is_a_stub", "helper_is_absent"])
+def test_a_helper_that_was_not_attempted_is_not_replaced(students, name):
+    mark = students[name]["exercises"]["predict_proba"]
+    assert mark["score"] == 0 and "Write sigmoid first" in mark["feedback"]
+
+
+def test_a_helper_that_is_not_graded_is_not_replaced(tmp_path):
+    assert passed(grade(tmp_path, {"ana.py": WRONG + PREDICT}, only="predict_proba")["ana"]) == set()
+
+
+def test_with_a_right_helper_the_answers_own_mistake_is_named(students):
+    assert students["both_wrong"]["exercises"]["predict_proba"]["pitfalls"] == ["missing-intercept"]
+
+
+def test_swapped_parameters_are_pointed_out(students):
+    assert "in the order (w, X, b)" in students["swapped"]["exercises"]["predict_proba"]["feedback"]
+
+
+def test_rival_attempts_get_a_note(students):
+    [note] = students["rivals"]["notes"]
+    assert "sigmoid" in passed(students["rivals"]) and "lab old.py: lab.py was graded" in note

@@ -1,0 +1,114 @@
+"""An interrupted run resumes, unchanged work is not graded again, and marks do not depend on the run."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from kit import SIGMOID_BODY, THREE, command, grade, logitlab, odds_course, script, students_in, with_sigmoid, write
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses POSIX signals and limits")
+
+SLOW = with_sigmoid(f"import time; time.sleep(0.003)\n{SIGMOID_BODY}")
+CLASS = {f"s{i:02}.py": SLOW if i % 3 else with_sigmoid(f"return z + {i}") for i in range(12)}
+# Its feedback differs each time that it is graded.
+STAMPED = with_sigmoid("import time; raise ValueError(time.time_ns())")
+
+
+def line(folder):
+    return "grade", folder / "class", "--out", folder / "out", "--only", THREE
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    grade(folder, CLASS, "--jobs", 1)
+    return (folder / "out" / "results.json").read_bytes()
+
+
+def start(folder, **options):
+    """Start grading, and return once some students are done."""
+    write(folder / "class", CLASS)
+    process = subprocess.Popen(command(*line(folder)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
+    journal = folder / "out" / ".journal.jsonl"
+    while process.poll() is None and not (journal.exists() and journal.read_text().count("\n") >= 2):
+        time.sleep(0.01)
+    assert process.poll() is None
+    return process
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_nothing_behind_and_resumes(tmp_path, unbroken, stop):
+    (scratch := tmp_path / "tmp").mkdir()
+    with start(tmp_path, env=os.environ | {"TMPDIR": str(scratch)}, start_new_session=True) as process:
+        children = psutil.Process(process.pid).children(recursive=True)
+        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+        assert b"Traceback" not in process.stderr.read()
+    alive = psutil.wait_procs(children, timeout=10)[1]
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    assert list(scratch.iterdir()) == [] and not (tmp_path / "out" / "results.json").exists()
+    assert logitlab(*line(tmp_path)).returncode == 0
+    assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
+
+
+def test_a_full_disk_stops_the_run_and_it_resumes(tmp_path, unbroken):
+    import resource
+
+    write(tmp_path / "class", CLASS)
+    full = logitlab(*line(tmp_path), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
+    assert full.returncode == 2 and "The same command resumes" in full.stderr
+    assert logitlab(*line(tmp_path)).returncode == 0
+    assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
+
+
+def test_a_killed_worker_changes_no_mark(tmp_path, unbroken):
+    with start(tmp_path) as process:
+        next(child for child in psutil.Process(process.pid).children() if child.children()).kill()
+    assert process.returncode == 0 and (tmp_path / "out" / "results.json").read_bytes() == unbroken
+
+
+def test_a_second_run_into_the_same_folder_is_refused(tmp_path, unbroken):
+    with start(tmp_path) as process:
+        process.send_signal(signal.SIGSTOP)
+        second = logitlab(*line(tmp_path))
+        process.send_signal(signal.SIGCONT)
+    assert second.returncode == 2 and "Another run" in second.stderr
+    assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
+
+
+def test_marks_are_the_same_in_any_order_and_on_a_busy_machine(tmp_path, unbroken):
+    """More jobs than cores, with a limit that the answers would pass if waiting for a core counted."""
+    busy = with_sigmoid(
+        f"import time\nend = time.process_time() + 0.006\nwhile time.process_time() < end: 0\n{SIGMOID_BODY}"
+    )
+    files = {f"{99 - i}.py": text for i, text in enumerate(CLASS.values())} | {f"{i}.py": busy for i in range(10, 18)}
+    course = odds_course(tmp_path / "course", "[limits]\nseconds = 0.9")
+    one_core = {min(os.sched_getaffinity(0))}
+    students = grade(
+        tmp_path, files, "--jobs", 8, "--course", course, preexec_fn=lambda: os.sched_setaffinity(0, one_core)
+    )
+    for i, student in enumerate(json.loads(unbroken)["students"]):
+        assert students[str(99 - i)]["exercises"] == student["exercises"]
+    assert {students[str(i)]["score"] for i in range(10, 18)} == {4}
+
+
+def test_only_what_changed_is_graded_again(tmp_path):
+    course = odds_course(tmp_path / "course")
+
+    def stamps(files, *options):
+        students = grade(tmp_path, files, "--course", course, *options)
+        return [students[name]["exercises"]["sigmoid"]["feedback"] for name in ("ana", "ben")]
+
+    first = stamps({"ana.py": STAMPED, "ben.py": STAMPED, "cy.py": script()})
+    assert stamps({}) == first
+    (tmp_path / "class" / "cy.py").unlink()
+    edited = stamps({"ben.py": STAMPED + "# edited"})
+    assert edited[0] == first[0] and edited[1] != first[1] and "cy" not in students_in(tmp_path / "out")
+    (course / "course.toml").write_text("[limits]\nseconds = 9")
+    other_course = stamps({})
+    assert set(other_course).isdisjoint(edited)
+    assert set(stamps({}, "--seed", 1)).isdisjoint(other_course)
