@@ -75,11 +75,7 @@ def cells(submission):
 
 def code(source):
     """The statements of a submission or a text, in one spelling."""
-    statements = (
-        ast.parse(source).body
-        if isinstance(source, str)
-        else [s for c in cells(source) for s in c.statements]
-    )
+    statements = ast.parse(source).body if isinstance(source, str) else [s for c in cells(source) for s in c.statements]
     return [ast.unparse(statement) for statement in statements]
 
 

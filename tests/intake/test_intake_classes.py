@@ -19,9 +19,7 @@ PACKINGS = {
 
 @pytest.fixture(params=PACKINGS)
 def listed(request, tmp_path):
-    return lambda files, **options: list_class(
-        write(tmp_path / "c", PACKINGS[request.param](files)), **options
-    )
+    return lambda files, **options: list_class(write(tmp_path / "c", PACKINGS[request.param](files)), **options)
 
 
 def rows(entries, *fields):
@@ -45,9 +43,7 @@ def test_a_plain_class(listed):
 
 def test_entries_that_would_share_an_id_each_keep_a_row(tmp_path):
     names = ["ana.py", "Ana.py", "ana.ipynb", "ana/a.py", "é.py", "e\u0301.py", "bob.py"]
-    entries = list_class(
-        write(tmp_path / "c.zip", zipped({n: f"n = {i}\n{HALF}" for i, n in enumerate(names)}))
-    )
+    entries = list_class(write(tmp_path / "c.zip", zipped({n: f"n = {i}\n{HALF}" for i, n in enumerate(names)})))
     assert len({entry.id.casefold() for entry in entries}) == len(names)
     assert sorted(lines[0] for lines in work(entries).values()) == [f"n = {i}" for i in range(len(names))]
     assert [entry.id for entry in entries if not read_submission(entry).notes] == ["bob"]

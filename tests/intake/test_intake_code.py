@@ -71,9 +71,7 @@ def test_a_fault_costs_only_its_own_statement(fault, place):
 def test_tabs_that_read_in_two_ways_are_noted():
     submission = parsed("def f(x):\n    for y in x:\n        x += y\n\treturn x")
     assert code(submission) == code("def f(x):\n    for y in x:\n        x += y\n    return x")
-    assert submission.notes == [
-        "lab.py mixes tabs with spaces, and is ambiguous. A tab was read as 4 spaces."
-    ]
+    assert submission.notes == ["lab.py mixes tabs with spaces, and is ambiguous. A tab was read as 4 spaces."]
 
 
 def test_a_stray_indent_spares_the_statement_above():

@@ -180,7 +180,5 @@ def test_clean_files_load_no_slow_library_and_print_no_warning(tmp_path):
         "assert all(read_submission(e).files for e in list_class(pathlib.Path(sys.argv[1])))\n"
         "print({'IPython', 'parso', 'nbformat', 'charset_normalizer', 'yaml'} & set(sys.modules))"
     )
-    run = subprocess.run(
-        [sys.executable, "-Walways", "-c", program, tmp_path], capture_output=True, text=True
-    )
+    run = subprocess.run([sys.executable, "-Walways", "-c", program, tmp_path], capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("set()\n", "")
