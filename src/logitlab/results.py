@@ -62,6 +62,14 @@ class Exercise:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """How to teach a pitfall again."""
+
+    title: str
+    advice: str
+
+
+@dataclass(frozen=True)
 class Provenance:
     """What, besides the submission, decides a mark."""
 
@@ -80,11 +88,14 @@ class Results:
     provenance: Provenance
     exercises: list[Exercise]
     students: list[Student]
+    lessons: dict[str, Lesson] = field(default_factory=dict)  # by pitfall
+    solution_hashes: dict[str, list[int]] = field(default_factory=dict)  # by exercise, to find copies
 
     def dumps(self) -> str:
         """Return the document, with one line for each student."""
         exercises = [asdict(exercise) for exercise in self.exercises]
         head = {"format": FORMAT, **vars(self), "provenance": asdict(self.provenance), "exercises": exercises}
+        head["lessons"] = {pitfall: asdict(lesson) for pitfall, lesson in self.lessons.items()}
         rows = ",\n".join(json.dumps(student.to_json()) for student in head.pop("students"))
         return f'{json.dumps(head)[:-1]}, "students": [\n{rows}\n]}}\n'
 
@@ -101,7 +112,9 @@ class Results:
                 raise UsageError(f"{path} was written by a newer logitlab. Upgrade to read it.")
             exercises = [Exercise(**exercise) for exercise in data["exercises"]]
             students = [Student.from_json(student) for student in data["students"]]
-            return Results(data["title"], data["seed"], Provenance(**data["provenance"]), exercises, students)
+            lessons = {pitfall: Lesson(**lesson) for pitfall, lesson in data.get("lessons", {}).items()}
+            provenance, hashes = Provenance(**data["provenance"]), data.get("solution_hashes", {})
+            return Results(data["title"], data["seed"], provenance, exercises, students, lessons, hashes)
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}. `logitlab grade` writes it.") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -31,6 +31,7 @@ def grade(
     from logitlab.grading.classroom import Worker, grade_class
     from logitlab.grading.journal import Journal
     from logitlab.grading.records import results_of
+    from logitlab.grading.teaching import with_teaching
     from logitlab.intake import list_class
 
     entries = list_class(submissions, assignment_name)
@@ -38,7 +39,7 @@ def grade(
         raise UsageError(f"--out {out} is inside the class, where it would be graded as a student. Put it elsewhere.")
     assignment = open_assignment(course, only, seed, banks=out)
     worker = Worker(assignment, "none" if no_sandbox else "kernel", hidden=[submissions.resolve(), out.resolve()])
-    blank = results_of(assignment, worker.confinement, [])
+    blank = with_teaching(results_of(assignment, worker.confinement, []), assignment)
     with Journal(out, blank) as journal:
         with progress_bar(len(entries)) as advance:
             results = replace(blank, students=grade_class(worker, entries, journal, jobs, advance))
