@@ -66,9 +66,7 @@ class _Walk:
                     data = self._whole(file)
                     room -= len(data)
                 else:
-                    raise Unreadable(
-                        f"was left out: files besides code may take {limits.DATA_BYTES // MB} MB."
-                    )
+                    raise Unreadable(f"was left out: files besides code may take {limits.DATA_BYTES // MB} MB.")
                 files[_free_path(path, files)] = data
         return files
 

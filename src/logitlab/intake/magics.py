@@ -124,9 +124,7 @@ class _Expander(ast.NodeTransformer):
     def _parsed_at(self, place: ast.stmt, code: str) -> list[ast.stmt]:
         pieces = self._parse(plain_text(code))
         line = place.lineno
-        self.broken += [
-            Broken(line, line, line, p.message, p.defines) for p in pieces if isinstance(p, Broken)
-        ]
+        self.broken += [Broken(line, line, line, p.message, p.defines) for p in pieces if isinstance(p, Broken)]
         statements = [piece for piece in pieces if isinstance(piece, ast.stmt)] or [ast.Pass()]
         for statement in statements:
             for node in ast.walk(statement):
@@ -146,9 +144,7 @@ def _python_of(call: ast.expr) -> str | None:
             return body
         case "run_line_magic", ["time", statement]:
             return statement
-        case "run_line_magic", ["run", line] if files := re.findall(
-            r"[^\s'\"]+", re.sub(r"(^|\s)-\w", "", line)
-        ):
+        case "run_line_magic", ["run", line] if files := re.findall(r"[^\s'\"]+", re.sub(r"(^|\s)-\w", "", line)):
             module = module_name(files[0])
             return f"from {module} import *" if module.isidentifier() else ""
     return ""

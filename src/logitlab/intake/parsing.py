@@ -87,9 +87,7 @@ class _Reader:
                     self._cells[path].append(self._cell(path, cell.number, cell.text, code))
             elif code := retyped.code_in(cell.text):
                 self._parser.admit(code)
-                self._keep_in_reserve(
-                    path, f"is a {cell.kind} cell", self._cell(path, cell.number, cell.text, code)
-                )
+                self._keep_in_reserve(path, f"is a {cell.kind} cell", self._cell(path, cell.number, cell.text, code))
 
     def _script(self, path: str, text: str) -> None:
         self._cells[path] = []

@@ -148,9 +148,7 @@ def _nbgrader(folder_name: str, nodes: list[Node], assignment: str | None) -> Ex
 def _choose(assignments: set[str], wanted: str | None) -> str:
     listed = printable(", ".join(sorted(assignments)))
     if wanted is None and len(assignments) > 1:
-        raise UsageError(
-            f"this nbgrader folder holds several assignments ({listed}); pick one with --assignment"
-        )
+        raise UsageError(f"this nbgrader folder holds several assignments ({listed}); pick one with --assignment")
     if wanted is not None and wanted not in assignments:
         raise UsageError(f"nobody handed in {wanted}; --assignment may be one of: {listed}")
     return wanted or min(assignments)

@@ -97,10 +97,7 @@ class Parser:
         while first < len(lines):
             end = cuts[bisect_right(cuts, first)]
             result = self._compile_leniently(lines[first:end])
-            if (
-                isinstance(result, SyntaxError)
-                and (further := self._closed_at(lines, cuts, first, end)) > end
-            ):
+            if isinstance(result, SyntaxError) and (further := self._closed_at(lines, cuts, first, end)) > end:
                 longer = self._compile_leniently(lines[first:further])
                 if _is_one_statement(lines[first:further], end - first, longer):
                     end, result = further, longer
@@ -168,9 +165,7 @@ def _broken(lines: list[str], error: SyntaxError) -> list[Broken]:
         return each or [Broken(first, last, marker, _CONFLICT)]
     header = next((line for line in code.values() if not line.startswith("@")), "")
     message = re.sub(r" \(detected at line \d+\)", "", error.msg)
-    return [
-        Broken(first, last, min(max(error.lineno or 1, first), last), message, layout.defined_name(header))
-    ]
+    return [Broken(first, last, min(max(error.lineno or 1, first), last), message, layout.defined_name(header))]
 
 
 def _moved_down(piece: Piece, by: int) -> Piece:
