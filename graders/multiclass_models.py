@@ -20,6 +20,7 @@ TOTALS = {
     "row": lambda E: E.sum(axis=1, keepdims=True),
     "flat row": lambda E: E.sum(axis=1),
     "column": lambda E: E.sum(axis=0, keepdims=True),
+    "column on end": lambda E: E.sum(axis=0)[:, None],
     "matrix": np.sum,
     "row mean": lambda E: E.mean(axis=1, keepdims=True),
     "row max": lambda E: E.max(axis=1, keepdims=True),
@@ -43,6 +44,11 @@ def normalised(Z, *, shift="row max", link=np.exp, total="row", clip=np.inf, eps
     Z = np.clip(Z, -clip, clip)
     weights = link(Z - SHIFTS[shift](Z))
     return weights / (TOTALS[total](weights) + epsilon)
+
+
+def over_summed_logits(Z, *, link, shift):
+    Z = Z - SHIFTS[shift](Z)
+    return np.exp(Z) / link(TOTALS["row"](Z))
 
 
 def sigmoids(Z, *, link=sigma, total="row"):

@@ -34,10 +34,10 @@ ABSENT = [
     batch([[0, 1, 2], [3, 1, 0]], [1, 2]),
     batch([[0, 1], [3, 1]], [0, 0]),
     batch([[0, 1, 3]], [2]),
-    (large_batch(2, 300)[0], np.array([299, 130])),
+    batch(7 * np.eye(300)[[299, 130]], [299, 130]),
 ]
 WIDE_GAPS = [
-    *(batch([[0, -gap], [0, -gap]], [1, 0]) for gap in (1000, 1e4, 600, 100, 40, 25, 19, 15, 11)),
+    *(batch([[0, -gap], [0, -gap]], [1, 0]) for gap in (1000, 1e4, 720, 600, 100, 40, 25, 19, 15, 11)),
     *(batch([[0, -gap], [-gap, 0]], [0, 1]) for gap in (1000, 1e4, 19)),
     batch([[0, -1, -9000], [-9000, 0, -2], [-1, -9000, 0]], [0, 1, 2]),
 ]
@@ -102,13 +102,14 @@ def flat_sums(model):
     return [partial(model, total="flat row", shift=shift) for shift in ("row max", "none")]
 
 
-def add_overflow_mistakes(exercise, model, *others):
+def add_overflow_mistakes(exercise, model, *others, epsilons=(1e-15, 1e-12)):
     exercise.mistake(
         "global-max-shift",
         "You subtract the largest logit of the whole matrix. In a row far below it, every exponential underflows "
         "to 0, and so does the row's sum.",
         "Each row may be shifted by a number of its own. Which one leaves a 1 among that row's exponentials?",
         partial(model, shift="global max"),
+        *(partial(model, shift="global max", epsilon=epsilon) for epsilon in epsilons),
     )
     unsafe = ("none", "row mean", "row min", "first column", "row size", "global max")
     exercise.mistake(
@@ -132,7 +133,7 @@ def add_clipped_logits(exercise, model):
     )
 
 
-def add_batch_mistakes(exercise, model, *other_sums):
+def add_batch_mistakes(exercise, model, *other_sums, other_means=()):
     exercise.mistake(
         "sum-not-mean",
         "The division by n is missing, or reaches only one term. The loss is a mean over the rows, so that its "
@@ -148,6 +149,7 @@ def add_batch_mistakes(exercise, model, *other_sums):
         "How many losses are being averaged?",
         partial(model, over="entries"),
         partial(model, over="classes"),
+        *other_means,
     )
     exercise.mistake(
         "classes-from-labels",
@@ -198,7 +200,7 @@ softmax.mistake(
     partial(normalised, total="classes"),
     lambda Z: normalised(Z, total="none") / np.exp(Z).sum(axis=1, keepdims=True),
     lambda Z: np.exp(Z) / normalised(Z, total="none").sum(axis=1, keepdims=True),
-    lambda Z: np.exp(Z) / Z.sum(axis=1, keepdims=True),
+    *(partial(models.over_summed_logits, link=f, shift=s) for f in (np.positive, np.exp) for s in ("none", "row max")),
 )
 softmax.mistake(
     "logit-as-probability",
@@ -245,7 +247,13 @@ cross_entropy_from_logits = Exercise(
     ],
 )
 check_with_labels(cross_entropy_from_logits)
-add_batch_mistakes(cross_entropy_from_logits, cross_entropy)
+add_batch_mistakes(
+    cross_entropy_from_logits,
+    cross_entropy,
+    lambda Z, y: special.logsumexp(Z, axis=1).sum() - Z[np.arange(len(y)), y].mean(),
+    lambda Z, y: special.logsumexp(Z, axis=1).mean() - Z[np.arange(len(y)), y].sum(),
+    other_means=[lambda Z, y: -special.log_softmax(Z, axis=1).mean()],
+)
 cross_entropy_from_logits.mistake(
     "sign-flipped",
     "A sign is wrong. The log of a probability is never positive, and the loss is minus that: it must fall as the "
@@ -294,13 +302,14 @@ cross_entropy_from_logits.mistake(
     "more than one that is wrong by far less.",
     "Take the logarithm of the softmax on paper. The form that you get needs neither a clip nor an epsilon.",
     *(partial(cross_entropy, log=floored_log(floor)) for floor in (1e-12, 1e-15, 1e-7, 1e-300)),
-    *(partial(cross_entropy, log=lambda p, eps=eps: np.log(p + eps)) for eps in (1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6)),
+    partial(cross_entropy, log=lambda p: np.log(p + 1e-12)),
     *(partial(cross_entropy, clip=limit) for limit in (30, 500, 700)),
     symptom="too-small",
 )
-add_overflow_mistakes(cross_entropy_from_logits, cross_entropy, *naive_losses)
+add_overflow_mistakes(cross_entropy_from_logits, cross_entropy, *naive_losses, epsilons=())
 cross_entropy_from_logits.unsound(
     partial(cross_entropy, one_hot="from one"),
+    partial(cross_entropy, log=lambda p: np.log(p + 1e-8)),
     lambda Z, y: cross_entropy(Z, Z.argmax(axis=1)),
     lambda Z, y: cross_entropy(Z, y.astype(np.int8)),
     lambda Z, y: cross_entropy(Z[:1024], y[:1024]),
@@ -416,7 +425,7 @@ one_vs_rest_proba.mistake(
     lambda Z: sigma(Z) / Z.sum(axis=1, keepdims=True),
     lambda Z: sigma(Z / Z.sum(axis=1, keepdims=True)),
 )
-add_wrong_axis(one_vs_rest_proba, sigmoids)
+add_wrong_axis(one_vs_rest_proba, sigmoids, partial(sigmoids, total="column on end"))
 add_missing_keepdims(one_vs_rest_proba, partial(sigmoids, total="flat row"))
 one_vs_rest_proba.mistake(
     "sigmoid-sign",
@@ -464,15 +473,19 @@ fit_temperature = Exercise(
 )
 fit_temperature.check(
     "nearly calibrated models",
-    miscalibrated(1.1, 1.3),
+    miscalibrated(1.22, 1.32),
     cases=2,
-    examples=[three_in_four(1.27), *tempered_examples(0.83, 1.16, 1.32)],
+    examples=[three_in_four(1.27), *tempered_examples(1.23, 1.32)],
 )
 fit_temperature.check(
     "overconfident and underconfident models",
     miscalibrated(0.5, 2.4),
     cases=2,
-    examples=[three_in_four(2.25), batch([[0, 2, 1], [2, 0, 1], [1, 2, 0]], [1, 0, 0]), *tempered_examples(0.525)],
+    examples=[
+        three_in_four(2.25),
+        batch([[0, 2, 1], [2, 0, 1], [1, 2, 0]], [1, 0, 0]),
+        *tempered_examples(0.525, 0.83),
+    ],
 )
 fit_temperature.check(
     "the ends of the range",
