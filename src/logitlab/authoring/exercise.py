@@ -137,6 +137,7 @@ class Exercise:
         return function
 
 
+@dataclass(eq=False)
 class Question(Exercise):
     """A concept question. Its solution's docstring lists the options, and its body returns the true ones."""
 
