@@ -70,7 +70,7 @@ def copy_course(folder: Path) -> None:
     )
     write_atomically(folder / SETTINGS, settings)
     try:
-        for name in ("exercises", "solutions", "graders"):
+        for name in ("exercises", "solutions", "graders", "plots"):
             ignore = shutil.ignore_patterns("__pycache__", "bank")
             shutil.copytree(course.root / name, folder / name, ignore=ignore, copy_function=shutil.copyfile)
     except OSError as error:

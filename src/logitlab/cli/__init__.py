@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from logitlab.cli import check, course, grade
+from logitlab.cli import check, course, grade, handout, report
 from logitlab.errors import KitFault, UsageError
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ app = typer.Typer(
 )
 app.command()(check.check)
 app.command()(grade.grade)
+app.command()(report.report)
+app.command()(handout.handout)
 app.command("list")(course.list_exercises)
 app.command()(course.init)
 app.command()(course.build)

@@ -1,0 +1,91 @@
+"""Draw an exercise's public sheet: a few small cases that tell its mistakes apart, none of them hidden."""
+
+import copy
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from logitlab.authoring.drawing import draw_sheet
+from logitlab.authoring.exercise import CheckPlan, Exercise, Spelling
+from logitlab.authoring.tracing import is_caught, traces_of
+from logitlab.checking.compare import Level, compare
+from logitlab.checking.plain import pack
+from logitlab.checking.sheet import Case, Check, Sheet, Tolerance
+from logitlab.checking.show import MOST_ITEMS, size
+from logitlab.errors import KitFault
+from logitlab.handout.variants import Args, neighbours, shortened
+
+PUBLIC_SEED = -1  # a course's seed is never negative
+FEWEST_CASES = 5  # of each check
+CATCHES = 3  # small cases on which each mistake shows, since on one alone two mistakes may coincide
+SMALL = 60  # numbers in a case
+ALIKE = Tolerance(relative=0.05, absolute=0.01)
+
+
+def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
+    """`hidden` is the course's own sheet. A question keeps only its letters."""
+    if exercise.options:
+        return Sheet(exercise.name, [], [], options=dict.fromkeys(exercise.options))
+    unnamed = [Spelling((), spelling.function) for spelling in exercise.spellings]  # caught, but not traced
+    drawn = draw_sheet(_with(exercise, spellings=unnamed), PUBLIC_SEED)
+    taken = {key_of(case.args) for check in hidden.checks for case in check.cases}
+    checks: list[Check] = []
+    for plan, check in zip(exercise.checks, drawn.checks, strict=True):
+        pool = {key_of(case.args): case for case in _candidates(exercise, plan, check)}
+        cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], checks)
+        taken |= {key_of(case.args) for case in cases}
+        checks += [replace(check, cases=cases)] if cases else []
+    if all(check.edge for check in checks):
+        return Sheet(exercise.name, exercise.parameters, [])
+    return replace(drawn, checks=checks, traces=traces_of(exercise, checks))
+
+
+def key_of(args: Any) -> str:
+    return json.dumps(pack(args if isinstance(args, tuple) else (args,)))
+
+
+def _candidates(exercise: Exercise, plan: CheckPlan, check: Check) -> Iterator[Case]:
+    """Every bank has the examples, so their neighbours stand in for them. Small drawn cases become readable."""
+    examples, others = set(map(key_of, plan.examples)), [case.args for case in check.cases]
+    for case in check.cases:
+        if key_of(case.args) in examples:
+            yield from filter(None, (_vetted(exercise, args) for args in neighbours(case.args, others)))
+            continue
+        short = _vetted(exercise, shortened(case.args)) if size(case.args) <= 2 * MOST_ITEMS else None
+        alike = short and compare(short.accepted[0], case.accepted[0], ALIKE).level == Level.RIGHT
+        yield short if short and alike else case
+
+
+def _vetted(exercise: Exercise, args: Args) -> Case | None:
+    """Return the case for these arguments, if the solution and every sound answer agree on it."""
+    trial = _with(exercise, checks=[CheckPlan("", None, 0, [args], 1, False)], spellings=[])
+    try:
+        return draw_sheet(trial, PUBLIC_SEED).checks[0].cases[0]
+    except (KitFault, ValueError):
+        return None
+
+
+def _choose(exercise: Exercise, pool: Sequence[Case], earlier: Sequence[Check]) -> list[Case]:
+    """Take the smallest cases, and then those that the mistakes need in order to show."""
+    pool = sorted(pool, key=lambda case: size(case.args))
+    small = [i for i, case in enumerate(pool) if size(case.args) <= SMALL]
+    chosen = set(small[:: max(1, len(small) // FEWEST_CASES)][:FEWEST_CASES] or range(len(pool))[:1])
+    before = [case for check in earlier for case in check.cases]
+    for spelling in exercise.spellings:
+        known = is_caught(exercise, spelling, before)
+        wanted = CATCHES if spelling.pitfalls and not known else int(bool(spelling.pitfalls) or not known)
+        found = 0
+        for i in sorted(range(len(pool)), key=lambda i: i not in chosen):
+            if found >= wanted or (found or known) and i not in chosen and i not in small:
+                break
+            if is_caught(exercise, spelling, [pool[i]]):
+                chosen.add(i)
+                found += 1
+    return [pool[i] for i in sorted(chosen)]
+
+
+def _with(exercise: Exercise, **changes: Any) -> Exercise:
+    twin = copy.copy(exercise)
+    vars(twin).update(changes)
+    return twin

@@ -1,0 +1,38 @@
+"""`python check.py [NAME ...]`."""
+
+import argparse
+import difflib
+import io
+import os
+import sys
+from pathlib import Path
+
+from .folder import Folder
+from .public import Library
+from .report import Report, Summary
+
+
+def main(script: str) -> None:
+    parser = argparse.ArgumentParser(description="Run the public checks on your saved modules and notebooks.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="an exercise or a unit (default: all)")
+    exercises = Library.carried().exercises
+    known = [*exercises, *(entry.unit for entry in exercises.values())]
+    wanted = [Path(name).stem for names in parser.parse_args().names for name in names.split(",") if name]
+    for name in set(wanted) - set(known):
+        nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)
+        parser.error(f"there is no exercise or unit {name!r}. Did you mean {nearest[0]!r}?")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("MPLBACKEND", "Agg")  # plt.show() opens no window
+
+    folder = Folder(Path(script).resolve().parent, exercises)
+    for note in folder.notes:
+        print(Report("Note", "note", note))
+    reports = []
+    for name, entry in exercises.items():
+        if not wanted or name in wanted or entry.unit in wanted:
+            reports.append(folder.check(name))
+            if reports[-1].interrupted:
+                break
+    print(reports[0] if len(reports) == 1 else Summary(reports))
+    sys.exit(0 if all(report.fine for report in reports) else 1)
