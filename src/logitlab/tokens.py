@@ -45,6 +45,10 @@ def run_hash(run: str) -> int:
     return zlib.crc32(run.encode(errors="surrogatepass"))
 
 
+def run_hashes(code: str) -> set[int]:
+    return set(map(run_hash, runs(shape(code))))
+
+
 def symbol_lines(code: str) -> list[int]:
     """Return the line, counted from 0, of each character of the code's shape."""
     body = _SIGNATURE.sub(lambda signature: "\n" * signature[0].count("\n"), code)

@@ -42,6 +42,5 @@ def _solution_hashes(assignment: Assignment) -> dict[str, list[int]]:
         work = Work(read_submission(single_entry(assignment.course.solution_file(unit))), assignment.catalogue)
         for task in assignment.tasks:
             if task.listing.unit == unit and (answer := work.answer(task.name)):
-                runs = tokens.runs(tokens.shape(Slice(work, answer).code()))
-                hashes[task.name] = sorted(map(tokens.run_hash, runs))
+                hashes[task.name] = sorted(tokens.run_hashes(Slice(work, answer).code()))
     return hashes

@@ -1,0 +1,53 @@
+"""The work that an instructor should look at before releasing marks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from logitlab.gradebook import Gradebook
+from logitlab.reports.statistics import attempted
+from logitlab.results import Student
+
+
+@dataclass(frozen=True)
+class Concern:
+    label: str
+    advice: str
+    students: dict[int, str]  # a detail for each, by index into the gradebook's rows
+
+
+def concerns(gradebook: Gradebook) -> list[Concern]:
+    """Return those that apply to someone, the most urgent first."""
+    found = []
+    for label, advice, detail_of in KINDS:
+        details = enumerate(detail_of(row.student) for row in gradebook.rows)
+        if students := {index: detail for index, detail in details if detail is not None}:
+            found.append(Concern(label, advice, students))
+    return found
+
+
+def _having(student: Student, status: str) -> str | None:
+    names = [name for name, mark in student.exercises.items() if mark.status == status]
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "") or None
+
+
+def _unreadable(student: Student) -> str | None:
+    applies = student.submitted and not student.readable and not student.ungraded
+    return "".join(student.notes[:1]) if applies else None
+
+
+KINDS: list[tuple[str, str, Callable[[Student], str | None]]] = [
+    ("Ungraded", "A fault of the kit, and not a zero. Grade again.", lambda student: _having(student, "ungraded")),
+    ("Unreadable", "No Python code was found. Ask for the file again.", _unreadable),
+    (
+        "Not on the roster",
+        "Their marks belong to nobody yet.",
+        lambda student: "" if student.on_roster is False else None,
+    ),
+    ("Timed out", "Only the exercise that ran too long lost points.", lambda student: _having(student, "timeout")),
+    (
+        "No answers found",
+        "Perhaps the wrong file, or the handout unchanged.",
+        lambda student: "" if student.submitted and student.readable and not attempted(student) else None,
+    ),
+    ("Nothing handed in", "They are left out of the statistics.", lambda student: None if student.submitted else ""),
+]
