@@ -40,6 +40,9 @@ class Student:
     submitted: bool = True  # False for someone on the roster who handed in nothing
     on_roster: bool | None = None  # None if there was no roster
     section: str = ""
+    aliases: list[str] = field(default_factory=list)  # the student's other ids on the roster
+    roster_time: str = ""  # when the work was handed in, as a Moodle worksheet spells it
+    overridden: dict[str, str] = field(default_factory=dict)  # for each override, the work it was written for
 
     @property
     def ungraded(self) -> bool:
@@ -90,6 +93,7 @@ class Results:
     students: list[Student]
     lessons: dict[str, Lesson] = field(default_factory=dict)  # by pitfall
     solution_hashes: dict[str, list[int]] = field(default_factory=dict)  # by exercise, to find copies
+    groups: dict[str, list[str]] = field(default_factory=dict)  # the units and tags that were graded whole
 
     def dumps(self) -> str:
         """Return the document, with one line for each student."""
@@ -114,7 +118,8 @@ class Results:
             students = [Student.from_json(student) for student in data["students"]]
             lessons = {pitfall: Lesson(**lesson) for pitfall, lesson in data.get("lessons", {}).items()}
             provenance, hashes = Provenance(**data["provenance"]), data.get("solution_hashes", {})
-            return Results(data["title"], data["seed"], provenance, exercises, students, lessons, hashes)
+            groups = data.get("groups", {})
+            return Results(data["title"], data["seed"], provenance, exercises, students, lessons, hashes, groups)
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}. `logitlab grade` writes it.") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from logitlab.cli import check, course, grade, handout, report
+from logitlab.cli import check, course, export, grade, handout, report
 from logitlab.errors import KitFault, UsageError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(check.check)
 app.command()(grade.grade)
 app.command()(report.report)
+app.command()(export.export)
 app.command()(handout.handout)
 app.command("list")(course.list_exercises)
 app.command()(course.init)

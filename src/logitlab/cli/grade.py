@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from logitlab.cli.options import CourseFolder, NoSandbox, Only, Seed
 from logitlab.errors import KitFault, UsageError
+
+if TYPE_CHECKING:
+    from logitlab.gradebook.history import Changes
 
 
 def grade(
@@ -17,18 +20,28 @@ def grade(
     ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the results go.")],
     only: Only = None,
+    roster: Annotated[
+        Path | None, Option(metavar="FILE", help="A CSV of the class, or Canvas's or Moodle's grade sheet.")
+    ] = None,
+    anonymous: Annotated[
+        bool, Option("--anonymous", help="Also write a class report that is safe to project.")
+    ] = False,
     jobs: Annotated[int | None, Option(min=1, metavar="N", help="Students at a time. [default: all cores]")] = None,
     seed: Seed = None,
     course: CourseFolder = None,
     assignment_name: Annotated[
         str | None, Option("--assignment", metavar="NAME", help="Which one, in nbgrader's submitted folder.")
     ] = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")] = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade a class, each submission in a sandbox."""
-    from logitlab.cli.terminal import print_class, progress_bar
+    from logitlab.cli.terminal import progress_bar
     from logitlab.course import open_assignment
-    from logitlab.grading.classroom import Worker, grade_class
+    from logitlab.gradebook.attempts import with_groups
+    from logitlab.gradebook.recording import Recorder
+    from logitlab.gradebook.roster import read_roster
+    from logitlab.grading.classroom import Worker, executor, grade_class
     from logitlab.grading.journal import Journal
     from logitlab.grading.records import results_of
     from logitlab.grading.teaching import with_teaching
@@ -37,16 +50,41 @@ def grade(
     entries = list_class(submissions, assignment_name)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UsageError(f"--out {out} is inside the class, where it would be graded as a student. Put it elsewhere.")
+    class_list = read_roster(roster) if roster else None
     assignment = open_assignment(course, only, seed, banks=out)
     worker = Worker(assignment, "none" if no_sandbox else "kernel", hidden=[submissions.resolve(), out.resolve()])
-    blank = with_teaching(results_of(assignment, worker.confinement, []), assignment)
+    blank = with_groups(with_teaching(results_of(assignment, worker.confinement, []), assignment), assignment)
     with Journal(out, blank) as journal:
+        recorder = Recorder.open(out, class_list, entries, blank.exercises)
         with progress_bar(len(entries)) as advance:
-            results = replace(blank, students=grade_class(worker, entries, journal, jobs, advance))
-        results.save(out)
+            results = replace(blank, students=grade_class(worker, entries, journal, executor(jobs, cluster), advance))
+        changes = recorder.save(results, journal.earlier)
         journal.discard()
-    print_class(results, out)
-    if ungraded := [student.id for student in results.students if student.ungraded]:
+        _publish(out, changes, anonymous)
+
+
+def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:
+    """Print the marks as they stand, and write the reports."""
+    from logitlab import reports, results
+    from logitlab.cli.classroom import print_changes, print_class, print_paths, print_warnings
+    from logitlab.gradebook import Gradebook, attempts, decisions, grades_csv
+
+    book = Gradebook.open(out)
+    print_class(book)
+    if changes:
+        print_changes(changes)
+    print_warnings(book.warnings + ([attempts.advice(book.results, book.unattempted)] if book.unattempted else []))
+    reports.write_reports(book, out, anonymous)
+    written = {
+        "Class report": reports.REPORT,
+        **({"Safe to project": reports.ANONYMOUS_REPORT} if anonymous else {}),
+        "Students' pages": reports.FEEDBACK,
+        "Marks": grades_csv.FILE_NAME,
+        "Full record": results.FILE_NAME,
+        "Overrides and late work": decisions.FILE_NAME,
+    }
+    print_paths({purpose: out / name for purpose, name in written.items()})
+    if ungraded := [row.student.id for row in book.rows if row.student.ungraded]:
         raise KitFault(
             f"{len(ungraded)} UNGRADED through a fault of the kit, not to be read as 0: {', '.join(ungraded[:20])}"
         )

@@ -1,14 +1,21 @@
 """The marks as they stand: those in `results.json`, with the instructor's decisions applied."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from logitlab.gradebook.attempts import unattempted
+from logitlab.gradebook.decisions import FILE_NAME, Decisions, read_decisions
+from logitlab.gradebook.matching import described
+from logitlab.gradebook.overrides import TOTAL, Override
+from logitlab.gradebook.text import points
 from logitlab.results import Exercise, Results, Student
 
 
 @dataclass(frozen=True)
 class Row:
-    """A mark is None where nothing was handed in or the kit failed, unless an override gives one."""
+    """A mark is None where nothing was handed in or the kit failed, unless the instructor decided on one."""
 
     student: Student
     earned: float | None  # on the exercises that count, before any override or penalty
@@ -20,34 +27,98 @@ class Row:
 @dataclass(frozen=True)
 class Gradebook:
     results: Results
-    exercises: list[Exercise]  # those that count
-    dropped: list[Exercise]
-    rows: list[Row]
-    warnings: list[str]  # for the instructor: decisions that need another look
+    decisions: Decisions
 
     @staticmethod
     def open(folder: Path) -> "Gradebook":
+        """Read a results folder, or the one that holds a results file."""
         results = Results.load(folder)
-        return Gradebook(results, results.exercises, [], [_row(student) for student in results.students], [])
+        folder = folder if folder.is_dir() else folder.parent
+        return Gradebook(results, read_decisions(folder, results.exercises, results.students))
 
-    @property
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        """Those that count."""
+        return [exercise for exercise in self.results.exercises if exercise.name not in self.decisions.dropped]
+
+    @cached_property
+    def dropped(self) -> list[Exercise]:
+        return [exercise for exercise in self.results.exercises if exercise.name in self.decisions.dropped]
+
+    @cached_property
     def max_score(self) -> float:
         return round(sum(exercise.points for exercise in self.exercises), 6)
 
-    @property
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [self._row(student) for student in self.results.students]
+
+    @cached_property
     def unmatched(self) -> list[Student]:
         """The submissions that match no one on the roster."""
         return [student for student in self.results.students if student.on_roster is False]
 
-    @property
+    @cached_property
     def unattempted(self) -> list[Exercise]:
-        """The exercises that still count, though nobody attempted them."""
-        work = [student.exercises for student in self.results.students if student.submitted]
-        return [e for e in self.exercises if work and all(marks[e.name].status == "missing" for marks in work)]
+        """The exercises that still count though nobody attempted them, unless the instructor said that they should."""
+        names = unattempted(self.results) - self.decisions.counts_anyway
+        return [exercise for exercise in self.exercises if exercise.name in names]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """The decisions that need another look. They name students, so they are for the instructor alone."""
+        decisions, students = self.decisions, self.results.students
+        warnings = [
+            f"{FILE_NAME}, line {override.line}: the override for {described(row.student)} {doubt}"
+            for row in self.rows
+            for override in decisions.overrides.get(row.student.id, {}).values()
+            if (doubt := self._doubt(row, override))
+        ]
+        if decisions.zero_for_nothing and all(student.on_roster is None for student in students):
+            warnings.append("`no submission: zero` has no effect until you grade with --roster.")
+        if decisions.zero_for_nothing and self.unmatched and not all(student.submitted for student in students):
+            warnings.append("`no submission: zero` waits until every submission matches someone on the roster.")
+        if decisions.late:
+            open_cases = [s for s in students if s.submitted and TOTAL not in decisions.overrides.get(s.id, {})]
+            warnings += decisions.late.doubts(open_cases)
+        return warnings
+
+    def _row(self, student: Student) -> Row:
+        overrides = self.decisions.overrides.get(student.id, {})
+        marks = {exercise.name: student.exercises[exercise.name] for exercise in self.exercises}
+        scores = {name: m.score if student.submitted and m.status != "ungraded" else None for name, m in marks.items()}
+        earned, lines = _total(scores.values()), []
+        # A submission that matches no one may be this student's, so it holds the zero back.
+        if self.decisions.zero_for_nothing and not (student.submitted or self.unmatched or TOTAL in overrides):
+            scores = dict.fromkeys(scores, 0.0)
+            lines.append("Nothing was handed in, which counts as 0")
+        for name in filter(overrides.__contains__, marks):
+            lines.append(_override_line(name, scores[name], overrides[name]))
+            scores[name] = overrides[name].score
+        final = _total(scores.values())
+        if TOTAL in overrides:
+            lines.append(_override_line("Total", final, overrides[TOTAL]))
+            final = overrides[TOTAL].score
+        elif self.decisions.late and final is not None:
+            final, late_lines = self.decisions.late.apply(student, final, self.max_score)
+            lines += late_lines
+        return Row(student, earned, final, scores, lines)
+
+    def _doubt(self, row: Row, override: Override) -> str | None:
+        if override.exercise in self.decisions.dropped:
+            return f"has no effect, since {override.exercise} is dropped."
+        if override.is_outdated(row.student):
+            return "was written for work that has changed since. It still applies: remove it, or reword its reason."
+        if row.final is None:
+            return "gives no final mark, since other exercises have none. Override the total."
+        return None
 
 
-def _row(student: Student) -> Row:
-    marks = student.exercises.items()
-    scores = {name: mark.score if student.submitted and mark.status != "ungraded" else None for name, mark in marks}
-    earned = None if None in scores.values() else student.score
-    return Row(student, earned, earned, scores, [])
+def _total(scores: Iterable[float | None]) -> float | None:
+    every = list(scores)
+    return None if None in every else round(sum(score or 0.0 for score in every), 6)
+
+
+def _override_line(what: str, before: float | None, override: Override) -> str:
+    change = "set" if before is None else f"changed from {points(before)}"
+    return f"{what} {change} to {points(override.score)}: {override.reason}"

@@ -1,0 +1,1 @@
+"""Final marks into the grade sheet of a learning platform."""
