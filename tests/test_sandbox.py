@@ -224,3 +224,13 @@ def test_it_holds_for_an_ordinary_user():
         assert (folder / "out" / "results.json").owner() == "nobody"
         students = students_in(folder / "out")
     assert passed(students["honest"]) == set(RIGHT) and passed(students["thief"]) == OTHERS
+
+
+def test_the_proof_refuses_a_confinement_with_a_hole():
+    """On Linux, the library that serves macOS confines files and ignores Seatbelt's own rules."""
+    from logitlab.errors import UsageError
+    from logitlab.sandbox.host import Sandbox
+
+    with pytest.raises(UsageError, match="it can start a process") as refusal:
+        Sandbox(["kernel"], fork=False)
+    assert "write outside" not in str(refusal.value) and "cannot read" not in str(refusal.value)

@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from logitlab.course.folder import Course
 from logitlab.errors import KitFault, UsageError
 
 PACKAGES = ("solutions", "graders")
+_ONE_AT_A_TIME = threading.Lock()  # a cluster's worker may grade on several threads
 
 
 def load_unit(course: Course, unit: str) -> list[Exercise]:
@@ -20,7 +22,7 @@ def load_unit(course: Course, unit: str) -> list[Exercise]:
     grader, solution = course.grader_file(unit), course.solution_file(unit)
     if not solution.is_file():
         raise UsageError(f"{grader} has no solutions. Write them in {solution}.")
-    with blaming(course, grader), _importing_from(course.root):
+    with _ONE_AT_A_TIME, blaming(course, grader), _importing_from(course.root):
         module = importlib.import_module(f"graders.{grader.stem}")
     exercises = list(dict.fromkeys(value for value in vars(module).values() if isinstance(value, Exercise)))
     if not exercises:

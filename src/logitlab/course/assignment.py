@@ -31,9 +31,7 @@ class Assignment:
 
     @property
     def course_digest(self) -> str:
-        course = self.course
-        files = (path for folder in ("solutions", "graders") for path in (course.root / folder).rglob("*.py"))
-        return course.digest([SETTINGS, *sorted(path.relative_to(course.root).as_posix() for path in files)])
+        return self.course.digest(self.course.source_files)
 
 
 def open_assignment(

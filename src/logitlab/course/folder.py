@@ -65,6 +65,12 @@ class Course:
         """What no student's code may read."""
         return [self.root / name for name in ("solutions", "graders", SETTINGS)]
 
+    @property
+    def source_files(self) -> list[str]:
+        """All that decides a mark, besides the bank."""
+        files = (path for folder in ("solutions", "graders") for path in (self.root / folder).rglob("*.py"))
+        return [SETTINGS, *sorted(path.relative_to(self.root).as_posix() for path in files)]
+
     def sources(self, unit: str) -> list[str]:
         """Return the unit's grader and every file of the course that it imports, directly or not."""
         files = [self.grader_file(unit), self.solution_file(unit)]

@@ -1,19 +1,26 @@
-"""Grade a class on all cores."""
+"""Grade a class, on all cores or on a cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from logitlab.course import Assignment
-from logitlab.errors import KitFault
+from logitlab.errors import KitFault, UsageError
 from logitlab.grading.grader import Grader
 from logitlab.grading.journal import Journal
 from logitlab.grading.records import ungraded_student, with_entry
-from logitlab.intake import Entry, fetch, parse
+from logitlab.intake import Entry, Upload, fetch, parse
 from logitlab.results import Student
 from logitlab.sandbox.protocol import Confinement
 from logitlab.workers import run_all
+
+
+class Job(NamedTuple):
+    entry: Entry
+    known_digest: str | None  # that of the submission when it was last graded
 
 
 @dataclass
@@ -28,12 +35,12 @@ class Worker:
     def grader(self) -> Grader:
         return Grader(self.assignment, [self.confinement], self.hidden)
 
-    def __call__(self, job: tuple[Entry, str | None]) -> Student | None:
-        """Return None if the submission still has the digest that it was last graded with."""
-        entry, known_digest = job
-        upload = fetch(entry)
-        if upload.digest == known_digest:
-            return None
+    def __call__(self, job: Job) -> Student | None:
+        """Return None for a submission that has not changed."""
+        upload = fetch(job.entry)
+        return None if upload.digest == job.known_digest else self.grade(job.entry, upload)
+
+    def grade(self, entry: Entry, upload: Upload) -> Student:
         grader = self.grader  # a sandbox that does not hold stops the whole run
         try:
             student = grader.grade(entry, parse(upload))
@@ -43,22 +50,34 @@ class Worker:
             self.abandon()
         return student
 
+    def on_death(self, job: Job) -> Student:
+        return ungraded_student(self.assignment, job.entry, KitFault("the grading process died again and again"))
+
     def abandon(self) -> None:
         if grader := vars(self).pop("grader", None):
             grader.close()
 
 
+Executor = Callable[[Worker, Sequence[Job]], Iterator[tuple[Job, Student | None]]]
+
+
+def executor(jobs: int | None, cluster: str | None) -> Executor:
+    if cluster is None:
+        return lambda worker, queue: run_all(worker, queue, jobs, worker.on_death)
+    if not find_spec("distributed"):
+        raise UsageError("--cluster needs Dask. Install logitlab with its `cluster` extra.")
+    from logitlab.grading.cluster import run_on_cluster
+
+    return partial(run_on_cluster, cluster)
+
+
 def grade_class(
-    worker: Worker, entries: Sequence[Entry], journal: Journal, jobs: int | None, on_done: Callable[[], None]
+    worker: Worker, entries: Sequence[Entry], journal: Journal, execute: Executor, on_done: Callable[[], None]
 ) -> list[Student]:
     """Return a record for each entry, in their order."""
-
-    def on_death(job: tuple[Entry, str | None]) -> Student:
-        return ungraded_student(worker.assignment, job[0], KitFault("the grading process died twice"))
-
     known, students = journal.known, {}
-    queue = [(entry, known[entry.id].digest if entry.id in known else None) for entry in entries]
-    for (entry, _), student in run_all(worker, queue, jobs, on_death):
+    queue = [Job(entry, known[entry.id].digest if entry.id in known else None) for entry in entries]
+    for (entry, _), student in execute(worker, queue):
         if student:
             journal.add(student)
         students[entry.id] = student or with_entry(known[entry.id], entry)

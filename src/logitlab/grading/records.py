@@ -59,15 +59,17 @@ def ungraded_student(assignment: Assignment, entry: Entry, fault: Exception) -> 
     return student_of(entry, Submission([]), marks)
 
 
-def results_of(assignment: Assignment, confinement: str, students: list[Student]) -> Results:
+def kit_identity() -> tuple[str, dict[str, str]]:
+    """Return a digest of the engine's source, and the versions of what students' code runs on."""
     sources = sorted(path for path in PACKAGE.rglob("*.py") if "bundled" not in path.relative_to(PACKAGE).parts)
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return digest, {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+
+
+def results_of(assignment: Assignment, confinement: str, students: list[Student]) -> Results:
+    kit_digest, libraries = kit_identity()
     provenance = Provenance(
-        kit=version("logitlab"),
-        kit_digest=hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest(),
-        course_digest=assignment.course_digest,
-        bank_digest=assignment.bank.digest,
-        libraries={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
-        confinement=confinement,
+        version("logitlab"), kit_digest, assignment.course_digest, assignment.bank.digest, libraries, confinement
     )
     exercises = [Exercise(task.name, task.listing.unit, task.points) for task in assignment.tasks]
     return Results(assignment.course.title, assignment.seed, provenance, exercises, students)

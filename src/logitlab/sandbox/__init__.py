@@ -1,6 +1,6 @@
 """Calls in, values out.
 
 The grader's side is `host` (the warm interpreter and the proof), `session` (one student's process) and
-`watchdog`. The other side is `server` (forks), `confine`, `guest` (answers requests), `loader` and `shortcuts`.
-They share `protocol`. The other side never imports a course, a grader or a result.
+`watchdog`. The other side is `server` (forks), `linux` and `macos` (confinement), `guest` (answers requests),
+`loader` and `shortcuts`. They share `protocol`. The other side never imports a course, a grader or a result.
 """

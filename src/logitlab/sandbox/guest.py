@@ -48,8 +48,8 @@ class Guest:
         self._exercise = ExitStack()
         self._lock = threading.Lock()
 
-    def breaches(self, *targets: Any) -> list[str]:
-        return proof.breaches(*targets)
+    def breaches(self, targets: proof.Targets) -> list[str]:
+        return proof.breaches(targets)
 
     def load(self, program: Program) -> dict[str, Any] | None:
         """Run the statements that one answer needs. Return None if an earlier answer has spoilt this process."""
@@ -116,9 +116,16 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    start: Start = pickle.loads(receive(requests))
+    policy, start = pickle.loads(receive(requests))
     warm_up(start.warm)
-    serve(requests, replies, start, confine=lambda: None)
+
+    def confine() -> None:
+        if policy.confinement != "none":
+            from logitlab.sandbox import macos
+
+            macos.confine(policy, start)
+
+    serve(requests, replies, start, confine)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from logitlab.errors import KitFault, UsageError
+from logitlab.sandbox import proof
 from logitlab.sandbox.protocol import Confinement, Limits, Policy, Start, send
 from logitlab.sandbox.session import Session, Stopped
 from logitlab.sandbox.watchdog import Watchdog
@@ -23,7 +24,7 @@ from logitlab.sandbox.watchdog import Watchdog
 PACKAGE = Path(__file__).resolve().parents[1]
 SYSTEM_PATHS = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /nix/store /etc/ld.so.cache /etc/localtime
-    /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu /dev/urandom
+    /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu /dev/urandom /System/Library /Library/Fonts
 """
 INHERITED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONHOME")
 ENVIRONMENT = {
@@ -35,7 +36,7 @@ ENVIRONMENT = {
     "PYTHONUTF8": "1",
 }
 WAYS_OUT = (
-    "Grade on Linux 5.13 or later with Landlock and libseccomp (WSL 2 or a container will do), "
+    "Grade on macOS, or on Linux 5.13 or later with Landlock and libseccomp (WSL 2 or a container will do), "
     "or pass --no-sandbox for code that you trust."
 )
 
@@ -75,18 +76,20 @@ class Sandbox(ExitStack):
         return session
 
     def _open(self, confinement: Confinement) -> None:
-        if confinement != "none" and not self._fork:
+        if confinement != "none" and sys.platform not in ("linux", "darwin"):
             raise Unconfined(f"there is no sandbox for {sys.platform}")
         self.confinement = confinement
-        self._root = self.enter_context(TemporaryDirectory(prefix="logitlab-", ignore_cleanup_errors=True))
+        root = self.enter_context(TemporaryDirectory(prefix="logitlab-", ignore_cleanup_errors=True))
+        self._root = os.path.realpath(root)
+        self._policy = Policy(confinement, _readable(), list(map(str, self._hidden)), self._root)
         if confinement == "account":
             Path(self._root).chmod(0o711)
         self.watchdog = Watchdog()
         self.callback(self.watchdog.close)
-        self._spawn_log: list[subprocess.Popen[bytes]] = []
-        self.callback(lambda: [process.wait() for process in self._spawn_log])
+        self._spawned_processes: list[subprocess.Popen[bytes]] = []
+        self.callback(self._end_spawned)
         if self._fork:
-            self._start_server(Policy(confinement, _readable(), list(map(str, self._hidden)), self._root))
+            self._start_server()
         if confinement != "none":
             self._prove()
 
@@ -104,14 +107,14 @@ class Sandbox(ExitStack):
             start_new_session=self._fork,  # off the terminal; it ends when the grader's socket closes
         )
 
-    def _start_server(self, policy: Policy) -> None:
+    def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             server = self._python("server", str(theirs.fileno()), pipe=subprocess.DEVNULL, keep=[theirs.fileno()])
         self.callback(server.wait)
         self.callback(self._control.close)
         try:
-            self._control.send(pickle.dumps(policy))
+            self._control.send(pickle.dumps(self._policy))
             error = pickle.loads(self._control.recv(2**16))
         except (OSError, EOFError) as fault:
             raise KitFault(f"the sandbox's interpreter did not start: {fault!r}") from fault
@@ -131,27 +134,25 @@ class Sandbox(ExitStack):
     def _spawned(self, start: Start, folder: TemporaryDirectory[str]) -> Session:
         process = self._python("guest", pipe=subprocess.PIPE)
         assert process.stdin and process.stdout
-        self._spawn_log = [*(earlier for earlier in self._spawn_log if earlier.poll() is None), process]
-        send(process.stdin, pickle.dumps(start))
+        self._spawned_processes = [*(earlier for earlier in self._spawned_processes if earlier.poll() is None), process]
+        send(process.stdin, pickle.dumps((self._policy, start)))
         return Session(process.pid, process.stdin, process.stdout, folder)
 
+    def _end_spawned(self) -> None:
+        for process in self._spawned_processes:
+            process.kill()
+            process.wait()
+
     def _prove(self) -> None:
-        with TemporaryDirectory(dir=self._root) as folder, self.watchdog.allow(Limits()) as allowance:
-            canary = Path(folder, "canary")
-            canary.touch()
-            secrets = [str(file) for path in self._hidden if (file := _a_file_in(path))]
+        with proof.targets(self._root, self._hidden) as targets, self.watchdog.allow(Limits()) as allowance:
             session = self.start(Limits().memory_mb)
             try:
-                breaches = session.breaches(allowance, secrets, str(canary), pickle.__file__)
+                breaches = session.breaches(targets, allowance)
             except Stopped:
                 breaches = ["it cannot run at all"]
             session.close()
         if breaches:
             raise Unconfined(f"in a trial of a confined process, {' and '.join(breaches)}")
-
-
-def _a_file_in(path: Path) -> Path | None:
-    return path if path.is_file() else next((p for p in path.glob("*") if p.is_file() and not p.is_symlink()), None)
 
 
 def _import_paths() -> list[str]:

@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any, Literal
 
-# "kernel": Landlock and seccomp. "account": an unprivileged user and seccomp, for root in a one-student container.
+# "kernel": Landlock and seccomp, or Seatbelt.
+# "account": an unprivileged user and seccomp, for root in a one-student container.
 Confinement = Literal["kernel", "account", "none"]
 
 LARGEST_REPLY = 16 * 2**20
+LARGEST_FILE = 32 * 2**20
+MOST_OPEN_FILES = 64
 STUDENT_FILE = "submission:"  # starts the file name of all code that a student wrote
 
 

@@ -9,7 +9,7 @@ import socket
 import sys
 
 from logitlab.sandbox import guest
-from logitlab.sandbox.confine import Confiner
+from logitlab.sandbox.linux import Confiner
 from logitlab.sandbox.protocol import Policy, Start
 
 LARGEST_REQUEST = 2**18

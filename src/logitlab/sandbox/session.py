@@ -12,6 +12,7 @@ import psutil
 
 from logitlab.checking.calling import CRASH, TIMEOUT, Failure, Outcome
 from logitlab.checking.plain import unpack
+from logitlab.sandbox.proof import Targets
 from logitlab.sandbox.protocol import LARGEST_REPLY, Calls, Program, receive, send
 from logitlab.sandbox.watchdog import Allowance
 
@@ -50,8 +51,8 @@ class Session:
         error: str | None = json.loads(receive(self._replies))[1]
         return error
 
-    def breaches(self, allowance: Allowance, *targets: Any) -> list[str]:
-        return self._ask(("breaches", *targets), allowance, list)
+    def breaches(self, targets: Targets, allowance: Allowance) -> list[str]:
+        return self._ask(("breaches", targets), allowance, list)
 
     def load(self, program: Program, allowance: Allowance, helper: Helper | None = None) -> Loaded | None:
         """Return None if an earlier answer has left the process unfit for this one."""

@@ -10,10 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from logitlab.sandbox.protocol import Policy, Start
+from logitlab.sandbox.protocol import LARGEST_FILE, MOST_OPEN_FILES, Policy, Start
 
-LARGEST_FILE = 32 * 2**20
-MOST_OPEN_FILES = 64
 PR_SET_PDEATHSIG = 1
 CAPABILITY_VERSION_3 = 0x20080522
 CLONE_THREAD = 0x10000

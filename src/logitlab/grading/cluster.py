@@ -1,0 +1,104 @@
+"""Run the worker on a Dask cluster. The course and each submission travel as bytes, so no disk is shared."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
+
+from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker
+from distributed.comm import resolve_address
+
+from logitlab.errors import UsageError
+from logitlab.grading.classroom import Job, Worker
+from logitlab.grading.records import kit_identity
+from logitlab.intake import Entry, Upload, fetch
+from logitlab.results import Student
+
+CONNECT_SECONDS = 10
+FIRST_WORKER_SECONDS = 120
+QUEUED_PER_THREAD = 8  # submissions are read only this far ahead, which bounds memory
+
+
+class _Node(WorkerPlugin):
+    """Dask sets this up on each of its workers, also on one that joins or restarts during the run."""
+
+    def __init__(self, worker: Worker) -> None:
+        self.name = f"logitlab-{uuid4().hex}"
+        self._template, self._kit = replace(worker, hidden=[]), kit_identity()
+        course = worker.assignment.course
+        self._files = {name: (course.root / name).read_bytes() for name in course.source_files}
+
+    def setup(self, worker: Any) -> None:
+        self._folder = TemporaryDirectory(prefix="logitlab-")
+        self._same_kit = kit_identity() == self._kit
+        self._by_thread: dict[int, Worker] = {}
+        for name, content in self._files.items():
+            Path(self._folder.name, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(self._folder.name, name).write_bytes(content)
+
+    def teardown(self, worker: Any) -> None:
+        for each in self._by_thread.values():
+            each.abandon()
+        self._folder.cleanup()
+
+    def grade(self, entry: Entry, upload: Upload) -> Student:
+        if not self._same_kit:
+            raise UsageError(
+                f"The cluster's worker {get_worker().address} has other versions of logitlab, Python or the "
+                "libraries than this machine, so its marks could differ. Install the same ones on every node."
+            )
+        if (thread := threading.get_ident()) not in self._by_thread:
+            assignment = self._template.assignment
+            course = replace(assignment.course, root=Path(self._folder.name))
+            self._by_thread[thread] = replace(self._template, assignment=replace(assignment, course=course))
+        return self._by_thread[thread].grade(entry, upload)
+
+
+def _grade_on_node(node: str, entry: Entry, upload: Upload) -> Student:
+    plugin: Any = get_worker().plugins[node]
+    student: Student = plugin.grade(entry, upload)
+    return student
+
+
+def run_on_cluster(address: str, worker: Worker, queue: Sequence[Job]) -> Iterator[tuple[Job, Student | None]]:
+    """Yield what `run_all(worker, queue)` would."""
+    try:
+        client = Client(resolve_address(address), timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot reach a Dask scheduler at {address}: {error}.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise UsageError(f"The scheduler at {address} has no workers. Start some with `dask worker`.") from error
+        node = _Node(worker)
+        client.register_plugin(node)
+        try:
+            yield from _feed(client, node.name, worker, iter(queue))
+        finally:
+            client.unregister_worker_plugin(node.name)
+
+
+def _feed(client: Client, node: str, worker: Worker, queue: Iterator[Job]) -> Iterator[tuple[Job, Student | None]]:
+    window = QUEUED_PER_THREAD * max(4, sum(client.nthreads().values()))
+    running = as_completed(loop=client.loop)
+    jobs: dict[Any, Job] = {}
+    while (batch := list(islice(queue, window - len(jobs)))) or jobs:
+        for job in batch:
+            upload = fetch(job.entry)
+            if upload.digest == job.known_digest:
+                yield job, None
+            else:
+                future = client.submit(_grade_on_node, node, job.entry, upload, pure=False)
+                running.add(future)
+                jobs[future] = job
+        if jobs:
+            job = jobs.pop(future := next(running))
+            try:
+                yield job, future.result()
+            except KilledWorker:
+                yield job, worker.on_death(job)
