@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from logitlab.reports.statistics import BINS, Item
 
-WIDTH, HEIGHT = 520, 270
+WIDTH, HEIGHT = 560, 280
 
 
 def histogram(counts: Sequence[int]) -> Markup:
@@ -39,9 +39,9 @@ def item_plot(items: Sequence[Item]) -> Markup | None:
     chart.add_dots([(min(x, 100), y) for x, y in dots.values()], radius=5)
     chart.add_x_scale(0, 100)
     chart.add_x_axis(ticks=[0, 25, 50, 75, 100], name="Mean score, %")
-    below = any(y < 0 for _, y in dots.values())
-    chart.add_y_scale(-1 if below else 0, 1)
-    chart.add_y_axis(ticks=[-1, -0.5, 0, 0.5, 1] if below else [0, 0.25, 0.5, 0.75, 1], name="Discrimination")
+    lowest = min(0, math.floor(4 * min(y for _, y in dots.values())))  # in quarters
+    chart.add_y_scale(lowest / 4, 1)
+    chart.add_y_axis(ticks=[quarter / 4 for quarter in range(lowest, 5)], name="Discrimination")
     labels = [f"{name}: {x:.0f}%, {y:.2f}" for name, (x, y) in dots.items()]
     return _svg(chart, "Each exercise's discrimination against its mean score. The table has the figures.", labels)
 

@@ -17,6 +17,7 @@ from logitlab.reports import charts, markup, similarity, statistics
 from logitlab.reports.anonymity import Mask
 from logitlab.reports.attention import concerns
 from logitlab.reports.mistakes import Sample, misconceptions, unnamed_groups
+from logitlab.reports.overlap import SOLUTIONS
 
 TEMPLATES = Path(__file__).with_name("templates")
 MOST_GROUPS = 60
@@ -116,7 +117,7 @@ def _environment() -> Environment:
         "charts": charts,
         "OUTCOMES": statistics.OUTCOMES,
         "FEWEST_STUDENTS": statistics.FEWEST_STUDENTS,
-        "SOLUTIONS": similarity.SOLUTIONS,
+        "SOLUTIONS": SOLUTIONS,
     }
     return environment
 

@@ -59,14 +59,12 @@ class Item:
 
     @property
     def remark(self) -> str:
-        if self.dropped:
-            return "Dropped"
         if self.difficulty is None:
             return ""
         if self.outcomes["m"] == self.outcomes.total():
             return "Nobody attempted it"
         if self.discrimination is not None and self.discrimination < 0.1 and self.difficulty <= 0.9:
-            return "Strong students do no better"
+            return "Little link with the other marks"
         return "Hard" if self.difficulty < 0.4 else "Easy" if self.difficulty > 0.9 else ""
 
 
