@@ -43,6 +43,7 @@ def test_the_results_equal_a_local_runs(tmp_path, local, cluster, kill_a_worker)
     assert run.returncode == 0 and (tmp_path / "results.json").read_bytes() == expected
 
 
-def test_a_mistyped_address_gets_one_line(tmp_path, local):
-    run = logitlab("grade", local[0], "--out", tmp_path, "--only", ONLY, "--cluster", "tpc://127.0.0.1:1")
+def test_a_mistyped_address_gets_one_line(tmp_path, local, cluster):
+    address = cluster.scheduler_address.replace("tcp", "tpc")
+    run = logitlab("grade", local[0], "--out", tmp_path, "--only", ONLY, "--cluster", address)
     assert run.returncode == 2 and run.stderr.count("\n") == 1 and "Dask scheduler" in run.stderr

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker
-from distributed.comm import resolve_address
+from distributed.comm.addressing import resolve_address
 
 from logitlab.errors import UsageError
 from logitlab.grading.classroom import Job, Worker
