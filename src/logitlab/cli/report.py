@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from logitlab.errors import UsageError
+
 
 def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder that holds results.json.")],
@@ -13,14 +15,17 @@ def report(
     ] = False,
 ) -> None:
     """Rebuild the class report, grades.csv and each student's feedback, without grading."""
-    from logitlab.checking.text import printable
-    from logitlab.gradebook import Gradebook
-    from logitlab.reports import ANONYMOUS_REPORT, FEEDBACK, REPORT, write_reports
+    from logitlab import reports, results
+    from logitlab.cli.classroom import print_paths, print_warnings
+    from logitlab.gradebook import Gradebook, grades_csv
 
-    folder = folder.parent if folder.is_file() else folder
+    if folder.is_file():
+        if folder.name != results.FILE_NAME:
+            raise UsageError(f"{folder} is a file. Give the folder that holds {results.FILE_NAME}.")
+        folder = folder.parent
     gradebook = Gradebook.open(folder)
-    write_reports(gradebook, folder, anonymous)
-    lines = [f"Note: {warning}" for warning in gradebook.warnings]
-    lines += [f"Class report: {folder / REPORT}", f"Students' pages: {folder / FEEDBACK}"]
-    lines += [f"Safe to project: {folder / ANONYMOUS_REPORT}"] if anonymous else []
-    print("\n".join(map(printable, lines)))
+    print_warnings(gradebook.warnings)
+    reports.write_reports(gradebook, folder, anonymous)
+    written = {"Class report": reports.REPORT, "Students' pages": reports.FEEDBACK, "Marks": grades_csv.FILE_NAME}
+    written |= {"Safe to project": reports.ANONYMOUS_REPORT} if anonymous else {}
+    print_paths({purpose: folder / name for purpose, name in written.items()})

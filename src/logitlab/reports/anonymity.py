@@ -20,7 +20,7 @@ SEVERAL = 4  # students
 HIDDEN = "…"
 LIBRARY_WORDS = {"np", "numpy", "math", *dir(np), *dir(np.ndarray), *dir(np.linalg), *dir(math), *dir(list)}
 
-_PLAIN_NUMBER = re.compile(r"\d{0,4}\.?\d{0,4}(e[-+]?\d{1,3})?")
+_PLAIN_NUMBER = re.compile(r"\d{0,4}(\.\d{0,4})?(e[-+]?\d{1,3})?")
 _VALUE = r"(?:[-+\d.,e ()\[\]]|nan|inf|array|None|True|False)*"
 _PLAIN_OUTCOME = re.compile(rf"  (?:expected .*|returned {_VALUE}(?: at index {_VALUE})?|raised (?P<kind>\w+).*)")
 
@@ -28,7 +28,7 @@ _PLAIN_OUTCOME = re.compile(rf"  (?:expected .*|returned {_VALUE}(?: at index {_
 class Mask:
     def __init__(self, gradebook: Gradebook) -> None:
         students = [row.student for row in gradebook.rows]
-        labels = [label for student in students for label in (student.id, student.name)]
+        labels = [label for student in students for label in (student.id, student.name, *student.aliases)]
         self._private = {piece for label in labels for piece in _pieces(label) if len(piece) > 2}
         self._private |= {piece for label in labels if len(piece := "".join(_pieces(label))) > 1}
         self._fixed = tokens.PYTHON_WORDS | LIBRARY_WORDS | {exercise.name for exercise in gradebook.results.exercises}

@@ -70,11 +70,12 @@ def title_of(pitfall: str) -> str:
 
 
 def _wrong_answers(gradebook: Gradebook) -> list[Answer]:
+    """Leave out dropped exercises, where the fault may be the task's."""
     return [
         Answer(index, name, mark)
         for index, row in enumerate(gradebook.rows)
         for name, mark in row.student.exercises.items()
-        if mark.status not in ("passed", "missing")
+        if mark.status not in ("passed", "missing") and name in row.scores
     ]
 
 

@@ -55,7 +55,7 @@ class Answers:
         known: dict[str, str] = {}  # so that equal runs share their memory
         self._runs = {s: tuple(map(known.setdefault, runs, runs)) for s in self._writers for runs in [tokens.runs(s)]}
         self._copies = self._like_the_solution(known, set(solution))
-        wholes = defaultdict(list)  # answers made of the same tokens, in whatever order
+        wholes: dict[str, list[int]] = defaultdict(list)  # answers made of the same tokens, in whatever order
         for shape, writers in self._writers.items():
             if len(shape) >= TRIVIAL and shape not in self._copies:
                 wholes["".join(sorted(shape))] += writers

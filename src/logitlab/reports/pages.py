@@ -12,7 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from logitlab import tokens
-from logitlab.gradebook import Gradebook, Row
+from logitlab.gradebook import Gradebook, Row, attempts
+from logitlab.gradebook.text import counted, points
 from logitlab.reports import charts, markup, similarity, statistics
 from logitlab.reports.anonymity import Mask
 from logitlab.reports.attention import concerns
@@ -75,6 +76,7 @@ def _figures(gradebook: Gradebook, shown: Callable[[Sample], Sample]) -> dict[st
         "group_count": len(groups),
         "concerns": concerns(gradebook),
         "unattempted": gradebook.unattempted,
+        "only_advice": attempts.advice(results, gradebook.unattempted) if gradebook.unattempted else "",
         "ranks": {index: rank for rank, index in enumerate(ranked)},
         "strips": {
             exercise.name: "".join(statistics.outcome(rows[i].student.exercises[exercise.name]) for i in ranked)
@@ -109,7 +111,7 @@ def _environment() -> Environment:
         "shared_lines": similarity.shared_lines,
         "points": _points,
         "percent": lambda share: f"{share:.0%}",
-        "counted": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+        "counted": counted,
         "sha256": lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode(),
     }
     environment.globals |= {
@@ -128,4 +130,4 @@ def _asset(name: str) -> Markup:
 
 
 def _points(value: float | None, digits: int = 3) -> str:
-    return "–" if value is None else f"{value:.{digits}f}".rstrip("0").rstrip(".")
+    return "–" if value is None else points(round(value, digits))
