@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from logitlab.cli import check, course, export, grade, handout, report
+from logitlab.cli import check, course, export, grade, handout, hint, report
 from logitlab.errors import KitFault, UsageError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(check.check)
+app.command()(hint.hint)
 app.command()(grade.grade)
 app.command()(report.report)
 app.command()(export.export)

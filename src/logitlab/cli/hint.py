@@ -1,0 +1,41 @@
+"""`logitlab hint`: help with one exercise, a step at a time."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from logitlab.cli.options import CourseFolder
+from logitlab.errors import UsageError
+
+
+def hint(
+    name: Annotated[str, Argument(metavar="NAME", help="An exercise.")],
+    level: Annotated[int, Argument(min=1, metavar="[LEVEL]", help="How many hints to show.")] = 1,
+    course: CourseFolder = None,
+) -> None:
+    """Give hints for an exercise, from gentle to strong."""
+    from rich.text import Text
+
+    from logitlab.cli.terminal import console
+    from logitlab.course import open_assignment
+    from logitlab.course.folder import unknown
+
+    catalogue = open_assignment(course).catalogue
+    listing = catalogue.get(name) or catalogue.get(name.lower())
+    if listing is None:
+        members = [each.name for each in catalogue.values() if each.unit == name.lower()]
+        advice = f"{name} is a unit. Name one of its exercises: {', '.join(members)}."
+        raise UsageError(advice if members else unknown("exercise", name, catalogue))
+    hints = listing.hints
+    for number, text in enumerate(hints[:level], 1):
+        console.print(Text.assemble((f"Hint {number} of {len(hints)}: ", "bold cyan"), text))
+    if level < len(hints):
+        console.print(f"\nStill stuck? {hint_command(listing.name, course, level + 1)}", style="dim", soft_wrap=True)
+    elif not hints:
+        console.print(f"{listing.name} has no hints. Work its task through by hand on a small example.")
+
+
+def hint_command(name: str, course: CourseFolder, level: int | None = None) -> str:
+    return " ".join(
+        ["logitlab hint", name, *([str(level)] if level else []), *([f'--course "{course}"'] if course else [])]
+    )
