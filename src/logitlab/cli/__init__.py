@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from logitlab.cli import check, course, export, grade, handout, hint, report
+from logitlab.cli import check, course, export, grade, handout, hint, nbgrader, report
 from logitlab.errors import KitFault, UsageError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(grade.grade)
 app.command()(report.report)
 app.command()(export.export)
 app.command()(handout.handout)
+app.command()(nbgrader.nbgrader)
 app.command("list")(course.list_exercises)
 app.command()(course.init)
 app.command()(course.build)

@@ -1,0 +1,88 @@
+"""The autograded notebook, which the formgrader and the feedback page show.
+
+It starts from the released notebook, so it has each cell once and nothing secret. Of the student's, it takes only text.
+"""
+
+import copy
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from html import escape
+
+from nbformat import NotebookNode, from_dict
+from nbgrader.utils import is_grade, is_solution, is_task
+
+from logitlab.checking.text import printable
+from logitlab.intake import Entry, fetch, formats
+from logitlab.intake.limits import TooLarge, Unreadable
+from logitlab.nbgrader.source import TAG
+from logitlab.results import Mark, Student
+
+LONGEST_ANSWER = 50_000
+NOT_FINAL = "**The score above is not final.** It leaves out an exercise that could not be graded yet."
+NOT_FOUND = "# This cell was not found. Look for the answer in the files that were handed in."
+
+
+def exercise_of(cell: NotebookNode) -> str | None:
+    """Return the exercise that a cell of ours answers or checks. A copy that became a manual question has none."""
+    role = cell.metadata.get(TAG, {}).get("role")
+    wanted = {"answer": (True, False), "public check": (False, True)}.get(role)
+    return cell.metadata[TAG].get("exercise") if wanted == (is_solution(cell), is_grade(cell)) else None
+
+
+def marked_notebook(released: NotebookNode, student: Student, entry: Entry) -> NotebookNode:
+    cells = [_markdown("not-final", NOT_FINAL)] if student.ungraded else []
+    if student.notes:
+        cells.append(_markdown("notes", "## Notes on your files\n\n" + _as_html("\n".join(student.notes))))
+    own_questions = [cell for cell in released.cells if is_solution(cell) and not exercise_of(cell)]
+    written = dict(_cells_by_id(entry)) if own_questions else {}
+    for cell in released.cells:
+        cells += _marked(cell, student.exercises, written)
+    return NotebookNode(released | {"cells": cells, "metadata": copy.deepcopy(released.metadata)})
+
+
+def _marked(released: NotebookNode, marks: Mapping[str, Mark], written: Mapping[str, str]) -> Iterator[NotebookNode]:
+    if TAG in released.metadata and not (is_solution(released) or is_grade(released) or is_task(released)):
+        return  # the lessons, the set-up and the plots
+    cell, exercise = copy.deepcopy(released), exercise_of(released)
+    if exercise and is_solution(cell):
+        yield _markdown(f"heading-{list(marks).index(exercise)}", f"## `{exercise}`")
+        if marks[exercise].status != "missing":
+            cell.source = _as_text(marks[exercise].code)
+    elif exercise:
+        cell.source, cell.outputs = f"# {exercise}, on the full set of cases", [_verdict(marks[exercise])]
+    elif is_solution(cell) and (answer := written.get(cell.metadata.nbgrader.grade_id, NOT_FOUND)) != cell.source:
+        cell.source = (_as_text if cell.cell_type == "code" else _as_html)(answer[:LONGEST_ANSWER])
+    yield cell
+
+
+def _verdict(mark: Mark) -> NotebookNode:
+    heading = "UNGRADED" if mark.status == "ungraded" else f"{mark.status}: {mark.score:g} of {mark.max_score:g}"
+    text = _as_text(f"{heading}\n\n{mark.feedback}".strip())
+    output: NotebookNode = from_dict({"output_type": "stream", "name": "stdout", "text": text})
+    return output
+
+
+def _cells_by_id(entry: Entry) -> Iterator[tuple[str, str]]:
+    """Yield the text of the cells that have each `grade_id`, with that of the likeliest final notebook last."""
+    for content in reversed(fetch(entry).files.values()):
+        found: dict[str, list[str]] = {}
+        with suppress(ValueError, TypeError, LookupError, RecursionError, Unreadable, TooLarge):
+            for cell in json.loads(formats.decode(content), strict=False)["cells"]:
+                with suppress(TypeError, LookupError):
+                    found.setdefault(cell["metadata"]["nbgrader"]["grade_id"], []).append("".join(cell["source"]))
+        yield from ((id, "\n\n".join(dict.fromkeys(texts))) for id, texts in found.items() if texts)
+
+
+def _markdown(id: str, source: str) -> NotebookNode:
+    cell: NotebookNode = from_dict({"cell_type": "markdown", "id": f"{TAG}-{id}", "metadata": {}, "source": source})
+    return cell
+
+
+def _as_text(text: str) -> str:
+    return "\n".join(map(printable, text.expandtabs(4).split("\n")))
+
+
+def _as_html(text: str) -> str:
+    """Return one line, since Markdown resumes after a blank one."""
+    return '<pre style="white-space:pre-wrap;margin:0">' + escape(_as_text(text)).replace("\n", "<br>") + "</pre>"
