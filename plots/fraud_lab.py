@@ -53,3 +53,11 @@ def fraud_lab() -> Lab:
     folds = list(StratifiedKFold(5, shuffle=True, random_state=SEED).split(X_train, y_train))
     thresholds = np.arange(5, 96) / 100
     return Lab(X_train, y_train, X_val, y_val, X_test, y_test, np.logspace(-2, 2, 9), folds, thresholds, 1.0, 5.0)
+
+
+def validation_risks(lab: Lab) -> np.ndarray:
+    """Return what a model with default settings, fitted on the training rows, says of the validation rows."""
+    from sklearn import linear_model, pipeline, preprocessing
+
+    scorer = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression())
+    return scorer.fit(lab.X_train, lab.y_train).predict_proba(lab.X_val)[:, 1]

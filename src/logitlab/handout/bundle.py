@@ -36,7 +36,7 @@ def package_files(handout: Handout, units: Collection[str], plots: bool) -> dict
             if unit.name in units:
                 files[f"cases/{task.name}.json"] = _dumps(handout.sheets[task.name].to_json())
         if plots and unit.name in units:
-            index["plots"] |= {plot.name: {"unit": unit.name, "needs": plot.needs} for plot in unit.plots}
+            index["plots"] |= {plot.name: [unit.name, plot.needs] for plot in unit.plots}
     return dict(sorted((files | {INDEX: _dumps(index)}).items()))
 
 

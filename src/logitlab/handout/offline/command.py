@@ -7,9 +7,10 @@ import os
 import sys
 from pathlib import Path
 
+from ...checking.text import printable
 from .folder import Folder
 from .public import Library
-from .report import Report, Summary
+from .report import Summary
 
 
 def main(script: str) -> None:
@@ -26,13 +27,9 @@ def main(script: str) -> None:
     os.environ.setdefault("MPLBACKEND", "Agg")  # plt.show() opens no window
 
     folder = Folder(Path(script).resolve().parent, exercises)
+    names = [name for name, entry in exercises.items() if not wanted or name in wanted or entry.unit in wanted]
+    summary = Summary.of(names, folder.check)
+    print(summary.reports[0] if len(names) == 1 else summary)
     for note in folder.notes:
-        print(Report("Note", "note", note))
-    reports = []
-    for name, entry in exercises.items():
-        if not wanted or name in wanted or entry.unit in wanted:
-            reports.append(folder.check(name))
-            if reports[-1].interrupted:
-                break
-    print(reports[0] if len(reports) == 1 else Summary(reports))
-    sys.exit(0 if all(report.fine for report in reports) else 1)
+        print(f"Note: {printable(note)}")
+    sys.exit(0 if all(report.fine for report in summary.reports) else 1)

@@ -1,84 +1,126 @@
 """`check` and `plot`, for the functions that a running notebook has defined."""
 
 import atexit
-import importlib
-import io
 import linecache
 import re
 import shutil
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...checking.calling import Failure, quiet
-from ...checking.feedback import describe_failure
+from .answers import blame_helpers, helpers_of, is_stub, lend
+from .drawing import Picture, draw
 from .folder import Folder
-from .public import ROOT, Library, check_function
+from .public import Library, check_function
 from .report import Report, Summary
 
-CELL = re.compile(r"<ipython-input-|.*[/\\]ipykernel_\d+[/\\]|.*ipython-input-\d")  # a cell's file name in tracebacks
+CELL = re.compile(r"ipython-input-|[/\\]ipykernel_\d+[/\\]")  # in the file name of a cell's code
 
 
 def start(namespace: dict[str, Any], archive: Path) -> tuple[Callable[..., None], Callable[[str], None]]:
+    """Return `check` and `plot`. `archive` is the temporary zip that this package was imported from."""
     atexit.register(shutil.rmtree, archive.parent, ignore_errors=True)
     notebook = Notebook(namespace)
     return notebook.check, notebook.plot
 
 
 class Notebook:
+    """Lends the notebook each exercise of the other units, which is looked up in the saved files when called."""
+
     def __init__(self, namespace: dict[str, Any]) -> None:
-        self.namespace, self.library = namespace, Library.carried()
+        self._namespace, self._library = namespace, Library.carried()
+        self._exercises = self._library.exercises
+        self._links = {name: self._link(name) for name, entry in self._exercises.items() if not entry.has_cases}
         self._folder: Folder | None = None
-        self._saved: dict[str, Any] = {}
-        shell = namespace["get_ipython"]() if "get_ipython" in namespace else None
-        if shell:
-            shell.events.register("pre_run_cell", self._forget_files)
-        self._shell = shell
-        for name, entry in self.library.exercises.items():
-            if not entry.has_cases:
-                namespace.setdefault(name, self._link(name))
+        self._saved: dict[str, Callable[..., Any]] = {}
+        self._shell = namespace["get_ipython"]() if "get_ipython" in namespace else None
+        if self._shell:
+            self._shell.events.register("pre_run_cell", self._refresh)
+        self._refresh()
 
     def check(self, function: Any = None) -> None:
-        """Run the public checks on a function, as in `check(f)`, or on all of this notebook's."""
-        names = [name for name, entry in self.library.exercises.items() if entry.has_cases]
+        """Run the public checks on one function, as in `check(f)`, or with `check()` on all of this notebook's."""
+        self._refresh()
+        own = [name for name in self._exercises if name not in self._links]
         if function is None:
-            reports = []
-            for name in names:
-                reports.append(self._check(name))
-                if reports[-1].interrupted:
-                    break
-            self._show(Summary(reports))
+            return self._show(Summary.of(own, self._check))
+        names = [name for name in self._exercises if self._namespace.get(name) is function]
+        name = function if isinstance(function, str) else names[0] if names else getattr(function, "__name__", None)
+        if name in own:
+            return self._show(self._check(name))
+        if name in self._links:
+            advice = f"Check {name} in the notebook for {self._exercises[name].unit}, after running its set-up cell."
         else:
-            name = function if isinstance(function, str) else getattr(function, "__name__", None)
-            self._show(self._check(name))
+            advice = f"Pass one of this notebook's exercises itself, as in `check({own[0]})`: {', '.join(own)}."
+        return self._show(Report("Nothing was checked", "note", advice))
 
     def plot(self, name: str) -> None:
         """Draw one of the lesson's plots from your functions."""
+        self._refresh()
+        if name not in self._library.plots:
+            known = ", ".join(self._library.plots) or "none"
+            return self._show(Report("There is no such plot", "note", f"This notebook has: {known}."))
+        unit, needs = self._library.plots[name]
+        reports = [self._check_alone(need) for need in needs]
+        if waiting := [report for report in reports if report.state == "missing"]:
+            advice = [report.text for report in waiting if report.name in self._links]
+            heading = f"This plot needs your {' and '.join(report.name for report in waiting)}"
+            return self._show(Report(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
+        if stuck := [report for report in reports if report.stop]:
+            return self._show(stuck[0])
+        if wrong := [f"`check({report.name})`" for report in reports if not report.fine]:
+            self._show(Report("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
+        return self._show(draw(unit, name, [self._namespace[need] for need in needs], self._locate))
 
-    def _check(self, name: Any) -> Report:
-        return check_function(self.library.exercises[name], self.namespace[name], self._locate)
+    def _check(self, name: str) -> Report:
+        helpers = helpers_of(name, self._namespace, self._exercises)
+        report = blame_helpers(self._check_alone(name), map(self._check_alone, helpers))
+        if report.state == "failed" and (borrowed := [helper for helper in helpers if helper in self._saved]):
+            remark = f"This used your {' and '.join(borrowed)} as last saved. Does its own check pass?"
+            return replace(report, text=f"{report.text}\n\n{remark}")
+        return report
+
+    def _check_alone(self, name: str) -> Report:
+        function = self._namespace.get(name)
+        if name in self._links:
+            lack = self._files().lack(name) if function is self._links[name] else None
+            return Report(name, "missing", lack) if lack else Report(name, "unchecked")
+        if function is None:
+            return Report(name, "missing", f"Run the cell that defines {name}.")
+        if is_stub(function):
+            return Report(name, "missing", "Replace `raise NotImplementedError` with your code, and run that cell.")
+        if not callable(function):
+            return Report(name, "missing", f"The name {name} now holds a value. Run the cell that defines it again.")
+        return check_function(self._exercises[name], self._namespace, self._locate)
 
     def _locate(self, file: str, line: int) -> str | None:
-        if CELL.match(file):
+        if CELL.search(file):
             return f"line {line}: {linecache.getline(file, line).strip()}"
-        return self._folder.locate(file, line) if self._folder else None
+        return self._files().locate(file, line)
 
     def _link(self, name: str) -> Callable[..., Any]:
         def link(*args: Any, **kwargs: Any) -> Any:
             if name not in self._saved:
-                self._folder = self._folder or Folder(Path.cwd(), self.library.exercises)
-                self._saved[name] = self._folder.function(name)
+                self._saved[name] = self._files().function(name)
             return self._saved[name](*args, **kwargs)
 
+        link.__doc__ = f"Your {name}, from the files saved beside this notebook."
         return link
 
-    def _forget_files(self, *_: Any) -> None:
-        self._folder, self._saved = None, {}
+    def _files(self) -> Folder:
+        self._folder = self._folder or Folder(Path.cwd(), self._exercises)
+        return self._folder
 
-    def _show(self, report: Report | Summary) -> None:
-        if self._shell:
-            self._shell.display_pub.publish({"text/plain": str(report), "text/html": report.html()}, {})
+    def _refresh(self, *_: Any) -> None:
+        """Forget the saved files, which may have changed since the last cell ran."""
+        self._folder, self._saved = None, {}
+        lend(self._links, self._namespace, Path.cwd())
+
+    def _show(self, output: Report | Summary | Picture) -> None:
+        if self._shell is None:
+            print(output)
         else:
-            print(report)
+            from IPython.display import display
+
+            display({"text/plain": str(output), **output.rich()}, raw=True)  # type: ignore[no-untyped-call]

@@ -16,12 +16,11 @@ from ...checking.feedback import describe_failure
 from ...checking.sheet import Sheet
 from ...checking.verdict import judge
 from ...sandbox.shortcuts import ShortcutWatch
-from .report import Report
+from .report import BY_THE_USER, Report
 
 INDEX = "index.json"
 ROOT = __name__.rsplit(".", 3)[0]  # the package that this copy lies in
-PATIENCE = 4  # times the grader's limit, which counts CPU time and no imports
-INTERRUPT = KeyboardInterrupt.__name__
+PATIENCE = 5  # times the grader's limit, which counts only CPU time and no imports
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,6 @@ class Entry:
     banned: list[str]
     seconds: float
     has_cases: bool  # False for another notebook's exercise
-    package: str = ROOT
-
-    def sheet(self) -> Sheet:
-        return Sheet.from_json(_read(self.package, f"cases/{self.name}.json"))
 
 
 @dataclass(frozen=True)
@@ -42,35 +37,35 @@ class Library:
     """The exercises of the handout, in teaching order, and the plots that this copy carries."""
 
     exercises: dict[str, Entry]
-    plots: dict[str, dict[str, Any]]
+    plots: dict[str, tuple[str, list[str]]]  # each with its unit, and the exercises that it needs
 
     @staticmethod
     def carried() -> "Library":
-        index = _read(ROOT, INDEX)
+        index = _read(INDEX)
         return Library({name: Entry(name, **entry) for name, entry in index["exercises"].items()}, index["plots"])
 
 
-def check_function(entry: Entry, function: Callable[..., Any], locate: Locator) -> Report:
-    sheet = entry.sheet()
+@dataclass
+class Limit:
+    seconds: float
+    expired: bool = False
+
+
+def check_function(entry: Entry, namespace: dict[str, Any], locate: Locator) -> Report:
+    """Check the function that has the exercise's name in `namespace`."""
+    sheet = Sheet.from_json(_read(f"cases/{entry.name}.json"))
     calls = [[()]] if sheet.options else [[case.args for case in check.cases] for check in sheet.checks]
-    with quiet(), _watching(entry.banned, getattr(function, "__globals__", {})) as shortcuts:
-        outcomes, interrupted = _call_until_stopped(function, calls, locate, entry.seconds * PATIENCE)
-    done = [outcome for of_check in outcomes for outcome in of_check]
     if not calls:
         return Report(entry.name, "unchecked", "This exercise has no public cases.")
-    if all(outcome.failure and outcome.failure.kind == "NotImplementedError" for outcome in done):
-        return Report(entry.name, "missing", _still_a_stub(done[0].failure))
+    with quiet(), _watching(entry.banned, namespace) as shortcuts, time_limit(entry.seconds * PATIENCE) as limit:
+        outcomes = _call_until_stopped(namespace[entry.name], calls, locate, limit)
     if sheet.options:
-        return replace(_check_form(sheet, done[0]), interrupted=interrupted)
-    verdict = judge(sheet, outcomes, sorted(shortcuts))
-    if verdict.status == "passed":
-        return Report(entry.name, "passed", f"Right on all {len(done)} public cases.")
-    return Report(entry.name, "failed", verdict.feedback, interrupted)
-
-
-def _still_a_stub(failure: Failure | None) -> str:
-    where = f"\n  at {failure.where}" if failure and failure.where else ""
-    return f"Replace `raise NotImplementedError` with your code.{where}"
+        report = _check_form(sheet, outcomes[0][0])
+    elif (verdict := judge(sheet, outcomes, sorted(shortcuts))).status == "passed":
+        report = Report(entry.name, "passed", f"Right on all {sum(map(len, calls))} public cases.")
+    else:
+        report = Report(entry.name, "failed", verdict.feedback)
+    return replace(report, stop=last.failure if (last := outcomes[-1][-1]).stops else None)
 
 
 def _check_form(sheet: Sheet, outcome: Outcome) -> Report:
@@ -82,58 +77,66 @@ def _check_form(sheet: Sheet, outcome: Outcome) -> Report:
 
 
 def _call_until_stopped(
-    function: Callable[..., Any], calls: Sequence[Sequence[Any]], locate: Locator, seconds: float
-) -> tuple[list[list[Outcome]], bool]:
-    """Return the outcomes of each check, and whether the user interrupted them."""
+    function: Callable[..., Any], calls: Sequence[Sequence[Any]], locate: Locator, limit: Limit
+) -> list[list[Outcome]]:
     outcomes: list[list[Outcome]] = []
-    with time_limit(seconds) as expired:
-        for of_check in calls:
-            outcomes.append([])
-            for args in of_check:
-                outcome = Outcome.from_json(record(function, args, locate))
-                if outcome.failure and outcome.failure.kind == INTERRUPT:
-                    when = f"after {seconds:g} seconds" if expired.is_set() else "when you stopped it"
-                    outcome = Outcome(failure=Failure(TIMEOUT, f"was still running {when}", outcome.failure.where))
-                outcomes[-1].append(outcome)
-                if outcome.stops:
-                    return outcomes, outcome.failure is not None and "you stopped" in outcome.failure.message
-    return outcomes, False
+    for of_check in calls:
+        outcomes.append([])
+        for args in of_check:
+            outcome = Outcome.from_json(record(function, args, locate))
+            outcomes[-1].append(replace(outcome, failure=outcome.failure and as_timeout(outcome.failure, limit)))
+            if outcomes[-1][-1].stops:
+                return outcomes
+    return outcomes
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[threading.Event]:
-    """Interrupt the block as Ctrl-C would, which works on every system. The event is set if that happened."""
-    expired = threading.Event()
+def time_limit(seconds: float) -> Iterator[Limit]:
+    """Interrupt the block as Ctrl-C would, which works on every system."""
+    limit = Limit(seconds)
 
     def expire() -> None:
-        expired.set()
+        limit.expired = True
         _thread.interrupt_main()
 
     timer = threading.Timer(seconds, expire)
     timer.start()
     try:
-        yield expired
+        yield limit
     finally:
         timer.cancel()
+
+
+def as_timeout(failure: Failure, limit: Limit) -> Failure:
+    """Reword an interruption, keeping the line that was running."""
+    if failure.kind != KeyboardInterrupt.__name__:
+        return failure
+    message = f"was still running after {limit.seconds:g} seconds" if limit.expired else BY_THE_USER
+    return Failure(TIMEOUT, message, failure.where)
 
 
 @contextmanager
 def _watching(banned: Sequence[str], namespace: dict[str, Any]) -> Iterator[set[str]]:
     """Collect the banned calls, also those under a name that the student's code has already imported."""
-    places = [name.rpartition(".")[::2] for name in banned]
+    places = [(sys.modules.get(module), name) for module, _, name in (ban.rpartition(".") for ban in banned)]
     aliases = {
-        alias: (value, module, name)
+        alias: (module, name)
         for module, name in places
         for alias, value in namespace.items()
-        if module in sys.modules and value is getattr(sys.modules[module], name, Ellipsis)
+        if hasattr(module, name) and value is getattr(module, name)
     }
+
+    def rebind() -> None:
+        namespace.update({alias: getattr(module, name) for alias, (module, name) in aliases.items()})
+
     with ShortcutWatch(banned) as watch:
-        namespace.update({alias: getattr(sys.modules[module], name) for alias, (_, module, name) in aliases.items()})
+        rebind()
         try:
             yield watch.calls
         finally:
-            namespace.update({alias: value for alias, (value, _, _) in aliases.items()})
+            watch.close()
+            rebind()
 
 
-def _read(package: str, name: str) -> Any:
-    return json.loads(pkgutil.get_data(package, name) or b"")
+def _read(name: str) -> Any:
+    return json.loads(pkgutil.get_data(ROOT, name) or b"")

@@ -1,14 +1,17 @@
 """What a public check found, as plain text and as a panel in a notebook."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
+from ...checking.calling import Failure
 from ...checking.text import printable
 
 State = Literal["passed", "failed", "missing", "unchecked", "note"]
+
+BY_THE_USER = "was still running when you stopped it"
 
 # The colours show on light and dark themes alike; all text keeps the theme's own.
 LOOKS = {
@@ -27,7 +30,15 @@ class Report:
     name: str
     state: State
     text: str = ""
-    interrupted: bool = False  # by the user, who wants no further check either
+    stop: Failure | None = None  # what cut the check short
+
+    @property
+    def interrupted(self) -> bool:
+        return self.stop is not None and self.stop.message == BY_THE_USER
+
+    @property
+    def label(self) -> str:
+        return LOOKS[self.state][0]
 
     @property
     def fine(self) -> bool:
@@ -35,11 +46,14 @@ class Report:
 
     @property
     def heading(self) -> str:
-        return f"{printable(self.name)}: {LOOKS[self.state][0]}".removesuffix(": ")
+        return f"{printable(self.name)}: {self.label}".removesuffix(": ")
 
     def __str__(self) -> str:
         body = "\n".join(f"    {printable(line)}".rstrip() for line in self.text.split("\n"))
         return f"{self.heading}\n{body}".rstrip()
+
+    def rich(self) -> dict[str, str]:
+        return {"text/html": self.html()}
 
     def html(self) -> str:
         body = "".join(map(_paragraph, filter(None, self.text.split("\n\n"))))
@@ -51,6 +65,16 @@ class Summary:
     """Many reports: a line for each, and the first failure in full."""
 
     reports: Sequence[Report]
+
+    @staticmethod
+    def of(names: Iterable[str], check: Callable[[str], Report]) -> "Summary":
+        """Check each exercise, until the user interrupts one."""
+        reports = []
+        for name in names:
+            reports.append(check(name))
+            if reports[-1].interrupted:
+                break
+        return Summary(reports)
 
     @property
     def tally(self) -> str:
@@ -65,17 +89,18 @@ class Summary:
         return [report for report in failures if report.interrupted] or failures[:1]
 
     def __str__(self) -> str:
-        lines = "\n".join(f"{LOOKS[report.state][0]:17}{report.name}" for report in self.reports)
+        lines = "\n".join(f"{report.label:17}{report.name}" for report in self.reports)
         return "\n\n".join([lines, *map(str, self.first_failure), self.tally])
 
-    def html(self) -> str:
+    def rich(self) -> dict[str, str]:
         rows = "".join(
-            f'<div><span style="display:inline-block;width:9em;color:{LOOKS[r.state][1]}">{LOOKS[r.state][0]}</span>'
+            f'<div><span style="display:inline-block;width:9em;color:{LOOKS[r.state][1]}">{r.label}</span>'
             f"{escape(r.name)}</div>"
             for r in self.reports
         )
         state = "passed" if all(report.fine for report in self.reports) else "note"
-        return _panel(state, f"<b>{self.tally}</b>{rows}") + "".join(r.html() for r in self.first_failure)
+        panels = [_panel(state, f"<b>{self.tally}</b>{rows}"), *(report.html() for report in self.first_failure)]
+        return {"text/html": "".join(panels)}
 
 
 def _panel(state: str, content: str) -> str:

@@ -5,9 +5,12 @@ import json
 import re
 import tokenize
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from ...checking.calling import Failure
 
 MAGIC = re.compile(r"^([ \t]*)(\w+ *= *)?[%!]+[A-Za-z].*", re.MULTILINE)
 NEW_STATEMENT = re.compile(r"^(?=def |class |import \w|from [\w.]+ import )", re.MULTILINE)
@@ -59,10 +62,24 @@ class Statement:
         return {name.id for name in names} - own | shared | defaults
 
     @property
+    def passes_on(self) -> set[str]:
+        """The bare names on the right of `f = g` or `f = wrapper(g)`."""
+        value = getattr(self.node, "value", None)
+        return {node.id for node in getattr(value, "args", [value]) if isinstance(node, ast.Name)}
+
+    def may_give_function(self, name: str) -> bool:
+        match self.node:
+            case ast.Assign(value=ast.Call(func=ast.Name(id=callee))) if callee == name:
+                return False  # the scratch line `f = f(2)`
+            case ast.ImportFrom(names=aliases):
+                return any(alias.asname == name != alias.name for alias in aliases)
+        return isinstance(self.node, ast.Assign) and isinstance(self.node.value, (ast.Call, ast.Name, ast.Attribute))
+
+    @property
     def is_stub(self) -> bool:
         body = self.node.body if isinstance(self.node, ast.FunctionDef) else [self.node]
         code = [node for node in body if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))]
-        return all(ast.unparse(node) in ("pass", "raise NotImplementedError") for node in code)
+        return all(ast.unparse(node).removesuffix("()") in ("pass", "raise NotImplementedError") for node in code)
 
 
 class Source:
@@ -70,7 +87,7 @@ class Source:
         """Raises OSError, ValueError, LookupError or SyntaxError for a file that is neither text nor a notebook."""
         self.name = path.name
         self.statements: list[Statement] = []
-        self.broken: dict[str, str] = {}  # a function's name, and its syntax error
+        self.broken: dict[str, Failure] = {}  # syntax errors, by the function that has them
         self.texts = _texts(path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -82,35 +99,42 @@ class Source:
             return None
         return f"{place}, line {line}: " + "".join(self.texts[place].split("\n")[line - 1 : line]).strip()
 
-    def attempt(self, name: str) -> list[Statement]:
-        """Return the last def or lambda that is no stub, with any later wrapper; or else a plain assignment."""
-        setters = [statement for statement in self.statements if name in statement.sets]
-        defs = [s for s in setters if s.defines == name and not s.is_stub]
-        wrappers = [s for s in setters[setters.index(defs[-1]) if defs else 0 :] if self._passes_on_function(s)]
-        return defs[-1:] + wrappers
+    def defines(self, name: str) -> bool:
+        return any(statement.defines for statement in self.attempt(name))
 
-    def _passes_on_function(self, statement: Statement) -> bool:
-        """Tell `f = np.vectorize(f)` and `f = g` from the scratch line `f = f(2)`."""
-        own = {other.defines for other in self.statements}
-        match statement.node:
-            case ast.Assign(value=ast.Call(args=[ast.Name(id=name), *_]) | ast.Name(id=name)):
-                return name in own
-        return False
+    def attempt(self, name: str) -> list[Statement]:
+        """Return the last def or lambda that is no stub, with any later wrapper; or else the plain assignments."""
+        setters = [statement for statement in self.statements if name in statement.sets]
+        defs = [statement for statement in setters if statement.defines == name and not statement.is_stub]
+        if not defs:
+            return [statement for statement in setters if statement.may_give_function(name)]
+        own = {statement.defines for statement in self.statements}
+        later = setters[setters.index(defs[-1]) + 1 :]
+        return [defs[-1], *(s for s in later if s.may_give_function(name) and s.passes_on & own)]
+
+    def code_of(self, name: str) -> list[str]:
+        return [ast.dump(statement.node) for statement in self.attempt(name)]
+
+    def needed_by(self, name: str, exercises: Collection[str]) -> list[Statement]:
+        """Return the attempt and the statements that set what it reads. Other exercises are looked up later."""
+        needed = [*self.attempt(name), *(statement for statement in self.statements if "*" in statement.sets)]
+        for statement in needed:
+            names = statement.reads.difference(exercises)
+            needed += [other for other in self.statements if other.sets & names and other not in needed]
+        return sorted(needed, key=self.statements.index)
 
     def _read(self, place: str, text: str) -> None:
-        for code in (text, text := MAGIC.sub(r"\1pass", text)):
-            if self._parse(place, code) is None:
-                return
-        lines_before = 0
+        if not self._parse(place, text) or not self._parse(place, text := MAGIC.sub(r"\1pass", text)):
+            return
+        blank_lines = ""
         for part in NEW_STATEMENT.split(text):
-            if error := self._parse(place, "\n" * lines_before + part):
-                # The error may be in scratch work below a sound function.
-                head = re.split(r"\n(?=[^\s#)])", part, maxsplit=1)[0]
-                if (error := self._parse(place, "\n" * lines_before + head)) and (
-                    found := re.match(r"def (\w+)", head)
-                ):
-                    self.broken[found[1]] = f"SyntaxError: {error.msg}\n  at {self.locate(place, error.lineno or 1)}"
-            lines_before += part.count("\n")
+            # The error may be in scratch work below a sound function.
+            head = re.split(r"\n(?=[^\s#)])", part, maxsplit=1)[0]
+            error = self._parse(place, blank_lines + part) and self._parse(place, blank_lines + head)
+            if error and (heading := re.match(r"def +(\w+)", head)):
+                where = self.locate(place, error.lineno or 1) or place
+                self.broken[heading[1]] = Failure(type(error).__name__, error.msg, where)
+            blank_lines += "\n" * part.count("\n")
 
     def _parse(self, place: str, code: str) -> SyntaxError | None:
         try:
