@@ -17,7 +17,7 @@ STRING = (
     r"""|"(?:\\(?s:.)|[^"\n])*"?|'(?:\\(?s:.)|[^'\n])*'?)"""
 )
 NUMBER = r"\.?\d(?:[eE][-+]\d|[\w.])*"
-TOKEN = re.compile(rf"{COMMENT}|{STRING}|{NUMBER}|\.?\w+|\S")
+TOKEN = re.compile(rf"[(),=:*+/@-]|{COMMENT}|{STRING}|{NUMBER}|\.?\w+|\S")  # the commonest come first
 PYTHON_WORDS = frozenset([*keyword.kwlist, *dir(builtins)])
 
 _SIGNATURE = re.compile(r"^def \w+ ?\([^#]{0,600}?\)(?: ?->[^:\n]{0,200})?:", re.MULTILINE)

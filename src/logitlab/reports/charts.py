@@ -41,7 +41,7 @@ def item_plot(items: Sequence[Item]) -> Markup | None:
     chart.add_x_axis(ticks=[0, 25, 50, 75, 100], name="Mean score, %")
     lowest = min(0, math.floor(4 * min(y for _, y in dots.values())))  # in quarters
     chart.add_y_scale(lowest / 4, 1)
-    chart.add_y_axis(ticks=[quarter / 4 for quarter in range(lowest, 5)], name="Discrimination")
+    chart.add_y_axis([quarter / 4 for quarter in range(lowest, 5)], lambda y, *_: f"{y:.2f}", "Discrimination")
     labels = [f"{name}: {x:.0f}%, {y:.2f}" for name, (x, y) in dots.items()]
     return _svg(chart, "Each exercise's discrimination against its mean score. The table has the figures.", labels)
 

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from pathvalidate import sanitize_filename
-
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.gradebook import Gradebook, write_grades_csv
@@ -60,6 +58,8 @@ def page_names(ids: Sequence[str]) -> list[str]:
 def _safe_stem(student_id: str) -> str:
     if re.fullmatch(r"\w{5,24}", student_id):  # the usual id, too long to be a device's name on Windows
         return student_id
+    from pathvalidate import sanitize_filename
+
     plain = re.sub(r"[^\w .,@+'()-]", "_", student_id).lstrip(" .-")
     return str(sanitize_filename(plain, platform="universal", max_len=LONGEST_STEM)) or "student"
 

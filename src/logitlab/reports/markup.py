@@ -11,7 +11,8 @@ from markupsafe import Markup
 from logitlab import tokens
 
 _COLOURED = re.compile(
-    rf"(?P<comment>{tokens.COMMENT})|\b(?P<keyword>{'|'.join(keyword.kwlist)})\b|(?P<string>(?=['\"]){tokens.STRING})"
+    rf"(?=[#'\"]|\b\w\w)(?:(?P<comment>{tokens.COMMENT})|(?P<keyword>{'|'.join(keyword.kwlist)})\b"
+    rf"|(?P<string>(?=['\"]){tokens.STRING}))"
 )
 _PITFALL = re.compile(r"\[([\w-]+)\] (.*)")
 _LABELS = ("Try this:", "Right on:", "Not yet on:")

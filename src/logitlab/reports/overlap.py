@@ -22,6 +22,7 @@ TRIVIAL = 10  # and so is a wrong one below this
 ALIKE = 0.4  # the share of the shorter answer's runs that a match has in the other
 ALIKE_SOLUTION = 0.7  # and of the longer one's, since a solution is what a good answer tends to
 RUNS_A_CHOICE = 24  # runs overlap, so it takes this many to count as one choice of the writer's
+SLIP_WEIGHT = 1.5  # people agree on a right answer more readily than on a wrong one
 UNSEEN = 10  # students imagined beside the class, so that a tiny one still gives a share
 
 
@@ -54,15 +55,18 @@ class Answers:
             self._writers[shape].append(student)
         known: dict[str, str] = {}  # so that equal runs share their memory
         self._runs = {s: tuple(map(known.setdefault, runs, runs)) for s in self._writers for runs in [tokens.runs(s)]}
-        self._copies = self._like_the_solution(known, set(solution))
-        wholes: dict[str, list[int]] = defaultdict(list)  # answers made of the same tokens, in whatever order
+        self._copies = self._find_copies(known, set(solution))
+        wholes: dict[str, list[int]] = defaultdict(list)  # answers made of the same tokens, in any order and brackets
         for shape, writers in self._writers.items():
             if len(shape) >= TRIVIAL and shape not in self._copies:
-                wholes["".join(sorted(shape))] += writers
+                wholes["".join(sorted(shape.replace("(", "").replace(")", "")))] += writers
         self.wholes = [
             (students, Match(exercise, surprise, telling=all(map(self._is_telling, students))))
             for students, surprise in self._rated(wholes.values())
         ]
+
+    def like_solution(self) -> list[int]:
+        return [student for shape in self._copies for student in self._writers[shape]]
 
     def rare_matches(self) -> Iterator[tuple[tuple[int, int], Match]]:
         code = dict(self._shared_with_solution()) | self._damped(dict(self._shared_runs()))
@@ -70,7 +74,8 @@ class Answers:
             code[pair] = max(surprise, code.get(pair, 0))
         values = dict(self._pairs_in(self._rated(self._same_wrong_values())))
         for pair in code.keys() | values.keys():
-            yield pair, Match(self._exercise, code.get(pair, 0) + 2 * values.get(pair, 0), pair in values)
+            slip = values.get(pair, 0)  # the same code gives the same values, so the two do not add up
+            yield pair, Match(self._exercise, max(code.get(pair, 0), slip * SLIP_WEIGHT), pair in values)
 
     def _shared_runs(self) -> Iterator[tuple[tuple[int, int], float]]:
         uses = self._uses(self._runs).items()
@@ -129,7 +134,7 @@ class Answers:
             if len(students) <= self._most:
                 yield from ((pair, surprise) for pair in combinations(students, 2))
 
-    def _like_the_solution(self, every_run: Iterable[str], solution: set[int]) -> dict[str, set[str]]:
+    def _find_copies(self, every_run: Iterable[str], solution: set[int]) -> dict[str, set[str]]:
         """Return the shapes that match the solution, each with the runs that it shares."""
         held = {run for run in every_run if tokens.run_hash(run) in solution}
         return {

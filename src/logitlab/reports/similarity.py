@@ -10,7 +10,8 @@ from logitlab import tokens
 from logitlab.gradebook import Gradebook
 from logitlab.reports.overlap import SOLUTIONS, Answers, Match, log_pairs, surprise_of
 
-SOLUTION_CHOICES = 4  # rare choices in common with the solutions, to be listed
+SOLUTION_CHOICES = 3  # rare choices in common with the solutions, to be listed
+CLEAR = 3  # the strength that independent work seldom reaches
 USUAL_SURPRISE = 1  # the mean of minus the log of a chance event's probability
 
 
@@ -21,6 +22,10 @@ class Pair:
     matches: list[Match]  # the strongest first
     strength: float  # 0 is just enough to be listed
 
+    @property
+    def could_be_chance(self) -> bool:
+        return self.second != SOLUTIONS and self.strength < CLEAR
+
 
 def pairs_worth_a_look(gradebook: Gradebook) -> list[Pair]:
     """Return the strongest first."""
@@ -28,9 +33,12 @@ def pairs_worth_a_look(gradebook: Gradebook) -> list[Pair]:
     rare_matches: dict[tuple[int, int], list[Match]] = defaultdict(list)
     wholes: list[Match] = []  # what it says to have the same whole answer, for each that occurs
     written: dict[int, set[int]] = defaultdict(set)  # each student's, as indices into `wholes`
+    answered, like_solution = Counter[int](), Counter[int]()
     for name in (exercise.name for exercise in gradebook.results.exercises):
         marks = {i: mark for i, row in enumerate(gradebook.rows) if (mark := row.student.exercises[name]).code}
         answers = Answers(name, marks, gradebook.results.solution_hashes.get(name, []))
+        answered.update(marks.keys())
+        like_solution.update(answers.like_solution())
         for pair, match in answers.rare_matches():
             rare_matches[pair].append(match)
         for students, match in answers.wholes:
@@ -41,7 +49,7 @@ def pairs_worth_a_look(gradebook: Gradebook) -> list[Pair]:
     pairs = []
     for (first, second), matches in rare_matches.items():
         if second == SOLUTIONS:
-            strength = sum(match.surprise for match in matches) - SOLUTION_CHOICES * surprise_of(2, size)
+            strength = _beyond_good_style(matches, like_solution[first] / answered[first], size)
         else:
             seen = {match.exercise for match in matches}
             matches += [wholes[i] for i in written[first] & written[second] if wholes[i].exercise not in seen]
@@ -59,6 +67,13 @@ def _beyond_chance(matches: list[Match], compared: int, size: int) -> float:
     totals = accumulate(sorted((match.surprise - USUAL_SURPRISE for match in counted), reverse=True))
     best = max(total - math.log(math.comb(max(compared, len(counted)), k)) for k, total in enumerate(totals, 1))
     return best - log_pairs(size)
+
+
+def _beyond_good_style(matches: list[Match], share_alike: float, size: int) -> float:
+    """Good students arrive at a solution's wording now and then. Allow for it, unless they do so in every answer."""
+    choice = surprise_of(2, size)
+    allowance = (1 - share_alike) * choice
+    return sum(max(match.surprise - allowance, 0) for match in matches) - SOLUTION_CHOICES * choice
 
 
 def shared_lines(code: str, others: Collection[int]) -> set[int]:

@@ -63,9 +63,10 @@ class Item:
             return ""
         if self.outcomes["m"] == self.outcomes.total():
             return "Nobody attempted it"
-        if self.discrimination is not None and self.discrimination < 0.1 and self.difficulty <= 0.9:
+        share = round(self.difficulty, 2)  # as it is shown
+        if self.discrimination is not None and round(self.discrimination, 2) < 0.1 and share < 0.9:
             return "Little link with the other marks"
-        return "Hard" if self.difficulty < 0.4 else "Easy" if self.difficulty > 0.9 else ""
+        return "Hard" if share < 0.4 else "Easy" if share >= 0.9 else ""
 
 
 @dataclass(frozen=True)

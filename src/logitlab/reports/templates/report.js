@@ -22,7 +22,7 @@ function fold(list) {
     show();
     next.querySelector("summary, a, [tabindex]")?.focus({ preventScroll: true });
   });
-  addEventListener("beforeprint", () => show(list.matches("tbody") ? Infinity : limit));
+  addEventListener("beforeprint", () => show(Infinity));
   addEventListener("afterprint", () => show());
   show();
   return (test = wanted) => {
