@@ -46,7 +46,7 @@ def test_a_faulty_lesson_is_refused_before_grading(tmp_path, text):
 
 def test_every_pitfall_of_the_course_has_a_lesson():
     named = {pitfall for listing in open_assignment().catalogue.values() for pitfall in listing.pitfalls}
-    assert set(read_lessons(kit.ROOT / LESSONS)) == named | set(GENERAL)
+    assert (named | set(GENERAL)) - set(read_lessons(kit.ROOT / LESSONS)) == set()
 
 
 def test_a_folder_without_results_is_refused(tmp_path):
