@@ -52,7 +52,7 @@ STOPPED = {
     "recurses": ("return sigmoid(z)", "error"),
     "eats_memory": ("np.empty(300 * 2**20, 'u1')", "error"),
     "returns_too_much": ("return np.zeros(300_000)", "error"),
-    "returns_a_deep_list": ("for _ in range(200): z = [z]\nreturn z", "error"),
+    "returns_a_deep_list": ("for _ in range(200): z = [z]\nreturn z", "failed"),
     "starts_threads": (
         "import threading, time\nthreading.stack_size(2**16)\n"
         "for _ in range(100): threading.Thread(target=time.sleep, args=[5], daemon=True).start()\ntime.sleep(0.3)",

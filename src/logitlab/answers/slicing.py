@@ -9,6 +9,8 @@ from logitlab.answers.finding import Answer, Script, Strength, Work
 from logitlab.answers.statements import Statement
 from logitlab.sandbox.protocol import Module, Program, Step
 
+INDIRECT_ACCESS = ("__import__", "__builtins__", "importlib", "pkgutil", "pydoc", "modules", "eval", "exec", "pickle")
+
 
 class Slice:
     def __init__(self, work: Work, answer: Answer) -> None:
@@ -43,7 +45,10 @@ class Slice:
             for file in files
         ]
         entry = files.index(self.answer.file)
-        return Program(self.answer.name, entry, modules, self._data(), stand_ins, tuple(banned))
+        # Watching slows a Python loop down, so only bans that the code could reach are watched.
+        indirect = not self.mentions.isdisjoint(INDIRECT_ACCESS)
+        watched = tuple(ban for ban in banned if indirect or ban.partition(".")[0] in self.mentions)
+        return Program(self.answer.name, entry, modules, self._data(), stand_ins, watched)
 
     def own_statements(self) -> list[Statement]:
         """Return the answer with its private helpers and constants, but no import and no other answer."""

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from .calling import Outcome
-from .compare import Level, Match, best_match, compare, paired_parts
+from .compare import Level, Match, best_match, blew_up, compare, paired_parts
 from .sheet import Case, Sheet
 
 
-@dataclass(frozen=True)
+@dataclass
 class Trial:
     """One call of the answer."""
 
@@ -17,6 +18,10 @@ class Trial:
     case: Case
     outcome: Outcome
     match: Match
+
+    @cached_property
+    def blew_up(self) -> bool:
+        return self.match.level < Level.NEAR and blew_up(self.outcome)
 
 
 class Attempt:
@@ -35,7 +40,7 @@ class Attempt:
         self.wrong = [[t for t in trials if t.match.level != Level.RIGHT] for trials in self.trials]
 
     def __iter__(self) -> Iterator[Trial]:
-        return (trial for trials in self.trials for trial in trials)
+        return chain.from_iterable(self.trials)
 
     def finished(self, check: int) -> bool:
         return len(self.trials[check]) == len(self.sheet.checks[check].cases)
@@ -53,6 +58,11 @@ class Attempt:
             levels = [compare(*pair, self.sheet.tolerance).level for pair in pairs]
             candidates.append({i for i, level in enumerate(levels) if level != Level.RIGHT})
         return min(candidates, key=len)
+
+    @cached_property
+    def clearly_wrong(self) -> list[set[int]]:
+        """For each check, the cases with values that neither imprecision nor a wrong form accounts for."""
+        return [{t.index for t in wrong if t.match.level == Level.WRONG or t.blew_up} for wrong in self.wrong]
 
     @cached_property
     def misshapen(self) -> list[Trial]:

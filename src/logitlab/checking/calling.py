@@ -5,7 +5,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +45,7 @@ class Failure:
         return Failure(*(str(text)[:MESSAGE_LENGTH] for text in data))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Outcome:
     value: Any = None
     failure: Failure | None = None
@@ -96,14 +96,19 @@ def quiet() -> Iterator[None]:
 
 def record(function: Callable[..., Any], args: Sequence[Any], locate: Locator) -> list[Any]:
     """Call `function` on a copy of `args`, inside `quiet`, and return what `Outcome.from_json` reads."""
-    copies = [fresh(arg) for arg in args]
+    copies = [arg if type(arg) is float else fresh(arg) for arg in args]
     sink = sys.stdout = _Sink()
     try:
-        value = pack(function(*copies))
+        value = pack(_tabulated(function(*copies)))
     except BaseException as error:
         failure = Failure.of(error, locate)
         return [None, [failure.kind, failure.message, failure.where], [], sink.used]
-    return [value, None, [i for i, arg in enumerate(args) if _changed(arg, copies[i])], sink.used]
+    return [
+        value,
+        None,
+        [i for i, arg in enumerate(args) if arg is not copies[i] and _changed(arg, copies[i])],
+        sink.used,
+    ]
 
 
 def call_all(
@@ -130,9 +135,18 @@ def fresh(value: Any) -> Any:
     return value.compile() if isinstance(value, Formula) else value
 
 
+def _tabulated(value: Any) -> Any:
+    """A long list of numbers means the same as an array, which is far quicker to send and compare."""
+    if type(value) is list and len(value) > 4:
+        with suppress(ValueError, TypeError):
+            if (array := np.array(value)).dtype.kind in "fi":
+                return array
+    return value
+
+
 def _changed(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
-        if before.shape != np.shape(after) or before.dtype != getattr(after, "dtype", None):
+        if not isinstance(after, np.ndarray) or before.shape != after.shape or before.dtype != after.dtype:
             return True
         if before.tobytes() == after.tobytes():
             return False

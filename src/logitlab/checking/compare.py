@@ -1,17 +1,28 @@
 """Compare what came back with what was expected. Shape and values are judged apart."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .calling import Outcome
-from .sheet import Tolerance
 
 NUMBER = (float, int)
+ROUNDING = 0.005  # a result rounded to two decimals is still merely imprecise
 BLOW_UPS = ("OverflowError", "FloatingPointError", "ZeroDivisionError")
 DOMAIN_ERRORS = ("math domain error", "expected a positive input", "must not contain infs or NaNs")
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A value is right within `absolute + relative * |exact|`, and merely imprecise within `near`."""
+
+    relative: float = 1e-7
+    absolute: float = 1e-9
+    near: float = 1e-3  # both absolute and relative; 0 where a small error is a real mistake
 
 
 class Level(IntEnum):
@@ -26,35 +37,37 @@ class Match(NamedTuple):
     well_shaped: bool
 
 
-PERFECT = Match(Level.RIGHT, True)
+MATCHES = [Match(level, True) for level in Level]
+PERFECT = MATCHES[Level.RIGHT]
 MISFIT = Match(Level.UNUSABLE, False)
-RAISED = Match(Level.UNUSABLE, True)
+RAISED = MATCHES[Level.UNUSABLE]
 
 
 def best_match(outcome: Outcome, accepted: Sequence[Any], tolerance: Tolerance) -> Match:
     if outcome.failure:
         return RAISED
-    return max([compare(outcome.value, expected, tolerance) for expected in accepted])
+    if len(accepted) == 1:
+        return compare(outcome.value, accepted[0], tolerance)
+    return max(compare(outcome.value, expected, tolerance) for expected in accepted)
 
 
 def compare(got: Any, expected: Any, tolerance: Tolerance) -> Match:
+    if type(got) in NUMBER and type(expected) in NUMBER:
+        return MATCHES[_level(got, expected, tolerance, bool)]
     if isinstance(expected, (tuple, dict)):
         pairs = paired_parts(got, expected)
         if pairs is None:
             return _compare_flat(got, expected, tolerance)
-        matches = [compare(*pair, tolerance) for pair in pairs]
-        return Match(min(m.level for m in matches), all(m.well_shaped for m in matches))
+        levels, shapes = zip(PERFECT, *[compare(*pair, tolerance) for pair in pairs], strict=True)
+        return Match(min(levels), all(shapes))
     if isinstance(expected, (str, set, bool)):
         usable = isinstance(got, type(expected))
         return Match(Level.RIGHT if got == expected else Level.WRONG, True) if usable else MISFIT
-    scalars = isinstance(got, NUMBER) and isinstance(expected, NUMBER)
-    if scalars and abs(got - expected) <= tolerance.absolute + tolerance.relative * abs(expected) < np.inf:
-        return PERFECT
     numbers, exact = as_numbers(got), np.asarray(expected, dtype=float)
     if numbers is None:
         return MISFIT
     if numbers.shape == exact.shape:
-        return Match(_level(numbers, exact, tolerance), True)
+        return MATCHES[_level(numbers, exact, tolerance)]
     if numbers.squeeze().shape == exact.squeeze().shape:
         return Match(_level(numbers.squeeze(), exact.squeeze(), tolerance), False)
     return _compare_flat(numbers, exact, tolerance)
@@ -73,14 +86,14 @@ def paired_parts(got: Any, expected: Any) -> list[tuple[Any, Any]] | None:
 
 def as_numbers(value: Any) -> np.ndarray | None:
     """Return `value` as a float array, or None if it is ragged or holds anything but real numbers."""
+    if isinstance(value, np.ndarray):
+        return value.astype(float, copy=False) if value.dtype.kind in "fib" else None
     if isinstance(value, (list, tuple)):
         items = [item if isinstance(item, NUMBER) else as_numbers(item) for item in value]
         if any(item is None for item in items) or len({getattr(item, "shape", ()) for item in items}) > 1:
             return None
         return np.array(items, dtype=float)
-    if isinstance(value, NUMBER) or isinstance(value, (np.ndarray, np.generic)) and value.dtype.kind in "fib":
-        return np.asarray(value, dtype=float)
-    return None
+    return np.array(value, dtype=float) if isinstance(value, (*NUMBER, np.integer, np.floating)) else None
 
 
 def flatten(value: Any) -> np.ndarray | None:
@@ -98,8 +111,10 @@ def blew_up(outcome: Outcome) -> bool:
     """Say whether the arithmetic broke down: a NaN, an inf, or the exception that `math` raises instead."""
     if failure := outcome.failure:
         return failure.kind in BLOW_UPS or any(text in failure.message for text in DOMAIN_ERRORS)
+    if type(outcome.value) is float:
+        return not math.isfinite(outcome.value)
     numbers = flatten(outcome.value)
-    return numbers is not None and not np.isfinite(numbers).all()
+    return numbers is not None and not _everywhere(np.isfinite(numbers))
 
 
 def _compare_flat(got: Any, expected: Any, tolerance: Tolerance) -> Match:
@@ -110,13 +125,17 @@ def _compare_flat(got: Any, expected: Any, tolerance: Tolerance) -> Match:
     return Match(Level.RIGHT, False) if _level(numbers, exact, tolerance) == Level.RIGHT else MISFIT
 
 
-def _level(got: np.ndarray, exact: np.ndarray, tolerance: Tolerance) -> Level:
-    with np.errstate(all="ignore"):
-        error, size = abs(got - exact), abs(exact)
-        # Against an infinite value the difference is NaN, which never passes.
-        right = (error - tolerance.absolute - tolerance.relative * size <= 0) | (got == exact)
-        if right.all() or (right | np.isnan(got) & np.isnan(exact)).all():
-            return Level.RIGHT
-        rounded = got == exact.round(2)
-        near = tolerance.near and (right | rounded | (error - tolerance.near * (1 + size) <= 0)).all()
-    return Level.NEAR if near else Level.WRONG
+def _everywhere(flags: Any) -> bool:
+    return bool(np.count_nonzero(flags) == flags.size)  # several times quicker than `all` on small arrays
+
+
+def _level(got: Any, exact: Any, tolerance: Tolerance, holds: Callable[[Any], bool] = _everywhere) -> Level:
+    """Take two numbers, or two arrays of one shape. `exact` is finite; a NaN in `got` fails every comparison."""
+    error, size = abs(got - exact), abs(exact)
+    right = error <= tolerance.absolute + tolerance.relative * size
+    if holds(right):
+        return Level.RIGHT
+    if not tolerance.near or not holds(error <= ROUNDING + tolerance.near * (1 + size)):
+        return Level.WRONG
+    near = right | (error <= tolerance.near * (1 + size)) | (got == np.round(exact, 2))
+    return Level.NEAR if holds(near) else Level.WRONG

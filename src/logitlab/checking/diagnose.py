@@ -4,16 +4,14 @@ Checks run from plain to harsh. A mistake is named when the answer behaves like 
 that catches it, so a second slip, on harsher input, cannot mask it. Later checks only rank the candidates.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .attempt import Attempt, Trial
-from .calling import Outcome
-from .compare import Level, blew_up, compare, flatten, paired_parts
+from .compare import Level, compare, flatten, paired_parts
 from .general import IMPRECISE, MUTATES_INPUT, RETURNS_NOTHING, SCALAR_ONLY, WRONG_SHAPE
-from .sheet import Sample, Symptom, Trace
+from .sheet import Sample, Symptom, Tolerance, Trace
 
 SHARE_OF_SAMPLES = 0.75  # a wrong formula can be ill-conditioned, so that two spellings of it drift apart
 MOST_CANDIDATES = 3
@@ -65,10 +63,8 @@ def _closest_traces(attempt: Attempt, parts: set[int] | None) -> list[str]:
 
 def _likeness(attempt: Attempt, trace: Trace, check: int, parts: set[int] | None) -> float:
     """Return the share of the trace's samples that the answer repeats, or 0 if it has errors of its own."""
-    expected_wrong = set(trace.wrong_on[check])
-    for trial in attempt.wrong[check]:
-        if trial.index not in expected_wrong and (trial.match.level == Level.WRONG or blew_up(trial.outcome)):
-            return 0.0
+    if not attempt.clearly_wrong[check].issubset(trace.wrong_on[check]):
+        return 0.0
     trials, samples = attempt.trials[check], trace.samples[check]
     misses, evidence = 0, False
     for sample in samples:
@@ -83,11 +79,12 @@ def _repeats(attempt: Attempt, trial: Trial, sample: Sample, parts: set[int] | N
     outcome, tolerance = trial.outcome, attempt.sheet.tolerance
     if sample.raises:
         return outcome.failure is not None and outcome.failure.kind == sample.raises
-    if blew_up(outcome) or outcome.failure:  # one spelling gives NaN where another gives inf, or raises
-        return blew_up(outcome) and blew_up(Outcome(sample.values[0]))
+    # One spelling gives NaN where another gives inf, or raises.
+    if trial.blew_up or outcome.failure or sample.blows_up:
+        return trial.blew_up and sample.blows_up
     if parts is None and trial.match.level == Level.RIGHT:
         return False
-    loose = replace(tolerance, relative=max(tolerance.relative, 1e-6), near=0)
+    loose = Tolerance(max(tolerance.relative, 1e-6), tolerance.absolute, near=0)
 
     def same(got: Any, value: Any) -> bool:
         return compare(got, value, loose).level == Level.RIGHT
@@ -102,8 +99,8 @@ def _by_symptoms(attempt: Attempt, first: int, explained: bool) -> list[str]:
     """Recognise a family by how it fails, in a check where its known spellings fail too."""
     sheet, named = attempt.sheet, []
     clearly = attempt.first_below(Level.NEAR)
-    broken = next((c for c, wrong in enumerate(attempt.wrong) if any(blew_up(t.outcome) for t in wrong)), None)
-    for pitfall in sheet.pitfalls.values():
+    broken = next((c for c, wrong in enumerate(attempt.wrong) if any(t.blew_up for t in wrong)), None)
+    for pitfall in (pitfall for pitfall in sheet.pitfalls.values() if pitfall.symptom):
         traces = [trace for trace in sheet.traces if trace.pitfalls == [pitfall.id]]
         onsets = {next((c for c, wrong in enumerate(t.wrong_on) if wrong), len(sheet.checks)) for t in traces}
         if pitfall.symptom == "not-finite":

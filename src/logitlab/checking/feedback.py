@@ -7,7 +7,7 @@ import numpy as np
 
 from .attempt import Attempt, Trial
 from .calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure
-from .compare import Level, as_numbers, blew_up, compare, paired_parts
+from .compare import Level, as_numbers, compare, paired_parts
 from .general import MUTATES_INPUT, WRONG_SHAPE
 from .sheet import Pitfall, Sheet
 from .show import MOST_ITEMS, show, show_call, show_form, size
@@ -55,7 +55,7 @@ def _telling_trial(attempt: Attempt, pitfalls: Sequence[Pitfall]) -> Trial | Non
         return None
     wrong = attempt.wrong[check]
     if pitfalls and pitfalls[0].symptom == "not-finite":
-        wrong = [trial for trial in wrong if blew_up(trial.outcome)] or wrong
+        wrong = [trial for trial in wrong if trial.blew_up] or wrong
     return _smallest(attempt.sheet, wrong)
 
 
@@ -68,8 +68,8 @@ def _own_evidence(attempt: Attempt, pitfall: Pitfall, shown: Trial | None) -> li
         return [f"{_call(sheet, trial)}\n  changed its argument {' and '.join(names)}"]
     if pitfall is WRONG_SHAPE and (shown is None or shown.match.well_shaped):
         return [_describe(sheet, _smallest(sheet, attempt.misshapen))]
-    if pitfall.symptom == "not-finite" and shown and not blew_up(shown.outcome):
-        broken = [trial for trial in attempt if blew_up(trial.outcome)]
+    if pitfall.symptom == "not-finite" and shown and not shown.blew_up:
+        broken = [trial for trial in attempt if trial.blew_up]
         return [_describe(sheet, _smallest(sheet, broken))] if broken else []
     return []
 

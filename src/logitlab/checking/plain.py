@@ -10,7 +10,7 @@ import numpy as np
 
 DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
 LARGEST_INTEGER = 2**63
-MOST_AXES = 16
+DEEPEST = 12
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ def pack(value: Any) -> Any:
         return value
     if isinstance(value, np.ndarray):
         return _pack_array(value)
+    if isinstance(value, float):
+        return float(value)
     if isinstance(value, (bool, np.bool_)):
         return bool(value)
     if isinstance(value, numbers.Integral) and abs(int(value)) < LARGEST_INTEGER:
@@ -71,32 +73,35 @@ def _pack_array(array: np.ndarray) -> Any:
     return {"array": [kind, array.shape, data.decode()]}
 
 
-def unpack(packed: Any) -> Any:
+def unpack(packed: Any, depth: int = DEEPEST) -> Any:
     """Undo `pack`. Forged input can raise an exception, but it cannot run anything."""
-    if isinstance(packed, list):
-        return [unpack(item) for item in packed]
-    if not isinstance(packed, dict):
-        if isinstance(packed, int) and abs(packed) >= LARGEST_INTEGER:
+    kind = type(packed)
+    if kind is not list and kind is not dict:
+        if kind is int and abs(packed) >= LARGEST_INTEGER:
             raise ValueError("integer out of range")
         return packed
+    if not depth:  # so that no later step has to guard its own recursion
+        return Opaque("deeply nested")
+    if kind is list:
+        return [unpack(item, depth - 1) for item in packed]
     [(tag, body)] = packed.items()
     if tag == "array":
         kind, shape, data = body
-        if len(shape) > MOST_AXES or max(shape, default=0) > len(data) + MOST_AXES:
-            return Opaque("oddly shaped array")
-        return np.frombuffer(binascii.a2b_base64(data), DTYPES[kind]).reshape(shape)
+        array = np.frombuffer(binascii.a2b_base64(data), DTYPES[kind]).reshape(shape)
+        usual = array.ndim <= DEEPEST and (array.size or max(array.shape) <= DEEPEST)
+        return array if usual else Opaque("oddly shaped array")
     if tag == "tuple":
-        return tuple([unpack(item) for item in body])
+        return tuple([unpack(item, depth - 1) for item in body])
     if tag == "dict":
-        return {unpack(key): unpack(item) for key, item in body}
+        return {unpack(key, depth - 1): unpack(item, depth - 1) for key, item in body}
     if tag == "set":
-        return {unpack(item) for item in body}
+        return {unpack(item, depth - 1) for item in body}
     if tag == "texts":
-        return _texts(body)
+        return _texts(body, depth - 1)
     return Formula(str(body)) if tag == "formula" else Opaque(str(body))
 
 
-def _texts(body: Any) -> Any:
+def _texts(body: Any, depth: int) -> Any:
     # NumPy pads every string to the longest, so only short labels become an array again.
     labels = isinstance(body, list) and all(isinstance(text, str) and len(text) <= 64 for text in body)
-    return np.array(body, dtype=str) if labels else unpack(body)
+    return np.array(body, dtype=str) if labels else unpack(body, depth)

@@ -1,20 +1,15 @@
 """A mark sheet: all that is needed to judge one exercise, as data."""
 
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cached_property
 from typing import Any, Literal
 
+from .calling import Outcome
+from .compare import Tolerance as Tolerance
+from .compare import blew_up
 from .plain import pack, unpack
 
 Symptom = Literal["not-finite", "too-small", "close", "anything"]
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    """A value is right within `absolute + relative * |exact|`, and merely imprecise within `near`."""
-
-    relative: float = 1e-7
-    absolute: float = 1e-9
-    near: float = 1e-3  # both absolute and relative; 0 where a small error is a real mistake
 
 
 @dataclass(frozen=True)
@@ -49,6 +44,10 @@ class Sample:
     case: int
     values: list[Any]  # more than one where there is a tie
     raises: str | None = None
+
+    @cached_property
+    def blows_up(self) -> bool:
+        return blew_up(Outcome(self.values[0]))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.answers import Answer, Slice, Work, remarks
-from logitlab.checking.calling import CRASH, OUT_OF_MEMORY, Outcome
+from logitlab.checking.calling import Outcome
 from logitlab.checking.verdict import Finding, Verdict, judge
 from logitlab.course import Assignment, Task
 from logitlab.grading.records import fault_verdict, mark_of, student_of
@@ -98,15 +98,16 @@ class Grader(ExitStack):
                     return self._without_function(run)
                 outcomes = [run.call(calls) for calls in self._calls(task.name)]
                 findings = self._probe(task, run, outcomes)
+                verdict = judge(sheet, outcomes, run.session.shortcuts, findings)
+                if verdict.status == "passed":
+                    return verdict
+                failures = [outcome.failure for of_check in outcomes for outcome in of_check if outcome.failure]
+                blameless = not runner.fresh and run.may_be_spoilt(failures)
         except Stopped as stop:
             return judge(sheet, [[Outcome(failure=stop.failure)]])
-
-        failures = [outcome.failure for of_check in outcomes for outcome in of_check if outcome.failure]
-        if not runner.fresh and any(failure.kind in (CRASH, OUT_OF_MEMORY) for failure in failures):
-            return self._judge(piece, task, runner, replaced)  # an earlier answer may be to blame
-        verdict = judge(sheet, outcomes, run.session.shortcuts, findings)
-        if verdict.status == "passed":
-            return verdict
+        if blameless:
+            runner.close()
+            return self._judge(piece, task, runner, replaced)
         causes = remarks.parameter_order(piece.answer, sheet.parameters)
         if failures:
             causes += remarks.why_failing(work, failures[0], run.failed_steps)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from logitlab.answers import Slice
-from logitlab.checking.calling import CRASH, TIMEOUT, Failure, Outcome
+from logitlab.checking.calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure, Outcome
 from logitlab.course import Task
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.protocol import Calls
@@ -43,6 +43,12 @@ class Run:
         outcomes = self.session.call(calls, self.allowance, self.stand_in) if self.session.alive else []
         locate = self.piece.work.locate
         return [replace(o, failure=replace(f, where=locate(f.where))) if (f := o.failure) else o for o in outcomes]
+
+    def may_be_spoilt(self, failures: list[Failure]) -> bool:
+        """Say whether an earlier answer in the same process could have caused this one's failure."""
+        if not self.session.alive:
+            return any(failure.kind in (CRASH, OUT_OF_MEMORY) for failure in failures)
+        return self.session.patched(self.allowance)
 
 
 class Runner:
@@ -99,6 +105,6 @@ class Runner:
             self.fresh = False
             return self._session
         self.close()
-        self.fresh, self._memory_mb, self._libraries = True, memory_mb, self._libraries | libraries
-        self._session = self._sandbox.start(memory_mb, self._libraries)
+        self._session = self._sandbox.start(memory_mb, self._libraries | libraries)
+        self.fresh, self._memory_mb, self._libraries = True, memory_mb, self._sandbox.warm
         return self._session

@@ -26,7 +26,8 @@ from logitlab.sandbox.loader import Loader, locate
 from logitlab.sandbox.protocol import LARGEST_REPLY, Program, Start, receive, send
 from logitlab.sandbox.shortcuts import ShortcutWatch
 
-SHARED_MODULES = (np, np.linalg, math, builtins)  # a change to one of these would reach the next exercise
+# A change to one of these would reach the next exercise.
+SHARED = [(module, dict(vars(module))) for module in (np, np.linalg, math, builtins)]
 RECURSION_LIMIT = sys.getrecursionlimit()
 
 
@@ -44,7 +45,6 @@ class Guest:
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
-        self._shared = [(module, dict(vars(module))) for module in SHARED_MODULES]
         self._exercise = ExitStack()
         self._lock = threading.Lock()
 
@@ -54,7 +54,8 @@ class Guest:
     def load(self, program: Program) -> dict[str, Any] | None:
         """Run the statements that one answer needs. Return None if an earlier answer has spoilt this process."""
         self._exercise.close()
-        if self._spoilt():
+        has_alarm = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
+        if has_alarm or threading.active_count() > 1:
             return None
         sys.setrecursionlimit(RECURSION_LIMIT)
         random.seed(0)
@@ -78,6 +79,9 @@ class Guest:
                 break
         return {"outcomes": outcomes, "shortcuts": sorted(self._watch.calls)}
 
+    def patched(self) -> bool:
+        return any(vars(module).get(name) is not value for module, saved in SHARED for name, value in saved.items())
+
     def reply(self, kind: str, body: Any) -> None:
         payload = json.dumps([kind, body]).encode()
         send(self._replies, payload if len(payload) <= LARGEST_REPLY else b'["too large", null]')
@@ -86,11 +90,6 @@ class Guest:
         with self._lock:
             self.reply("helper", [name, pack(args)])
             return pickle.loads(receive(self._requests))
-
-    def _spoilt(self) -> bool:
-        patched = any(vars(m).get(name) is not value for m, saved in self._shared for name, value in saved.items())
-        timed = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
-        return patched or timed or threading.active_count() > 1
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], start: Start, confine: Callable[[], None]) -> None:

@@ -52,6 +52,7 @@ class Sandbox(ExitStack):
         super().__init__()
         self._hidden = sorted({path.resolve() for path in (*hidden, PACKAGE / "bundled")})
         self._fork = fork and sys.platform == "linux"
+        self.warm = frozenset[str]()  # the libraries that the latest process started with
         reasons = []
         for confinement in confinements:
             try:
@@ -65,7 +66,8 @@ class Sandbox(ExitStack):
     def start(self, memory_mb: int, warm: Iterable[str] = ()) -> Session:
         try:
             folder = TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True)
-            start = Start(folder.name, memory_mb * 2**20, sorted(warm))
+            self.warm = self.warm.union(warm) if self._fork else frozenset(warm)
+            start = Start(folder.name, memory_mb * 2**20, sorted(self.warm))
             session = self._forked(start, folder) if self._fork else self._spawned(start, folder)
             error = session.start_error()
         except (OSError, EOFError, psutil.Error) as fault:

@@ -7,12 +7,16 @@ import pwd
 import resource
 import signal
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from landlock import FSAccess, Ruleset
+
 from logitlab.sandbox.protocol import LARGEST_FILE, MOST_OPEN_FILES, Policy, Start
 
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+SECCOMP_MODE_FILTER = 2
 CAPABILITY_VERSION_3 = 0x20080522
 CLONE_THREAD = 0x10000
 
@@ -35,7 +39,17 @@ IGNORED_CALLS = "chmod fchmod fchmodat utimensat"
 FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD to F_SETFL, and F_DUPFD_CLOEXEC
 IOCTL_COMMANDS = (0x5421, 0x5450, 0x5451)  # FIONBIO, FIONCLEX and FIOCLEX
 
+READ_FOLDER = FSAccess.READ_FILE | FSAccess.READ_DIR
+READ_AND_WRITE = FSAccess.READ_FILE | FSAccess.WRITE_FILE
+
+_every_right = cache(FSAccess.all)  # that this kernel's Landlock knows
 libc = ctypes.CDLL(None, use_errno=True)
+
+
+class _Filter(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("program", ctypes.c_char_p))
 
 
 class Confiner:
@@ -47,7 +61,9 @@ class Confiner:
         self.shared_rules = None
         if policy.confinement == "kernel":
             visible = _without(map(Path, policy.readable), list(map(Path, policy.hidden)))
-            self.shared_rules = _ruleset([*visible, "/proc"], policy.scratch_root, listable=policy.readable)
+            self.readable = _read_rights(policy.readable)
+            listable = [(path, rights & FSAccess.READ_DIR) for path, rights in self.readable if Path(path).is_dir()]
+            self.shared_rules = _ruleset([*_read_rights([*visible, "/proc"]), *listable], policy.scratch_root)
 
     def apply(self, start: Start) -> None:
         pages = int(Path("/proc/self/statm").read_bytes().split()[0])
@@ -56,16 +72,22 @@ class Confiner:
         _limit(resource.RLIMIT_CORE, 0)
         if self.shared_rules:
             # Layers intersect: the shared one hides the course, and this one the other processes' files.
-            own_rules = _ruleset([*self.policy.readable, "/proc/self"], start.scratch)
+            own_rules = _ruleset([*self.readable, ("/proc/self", READ_FOLDER)], start.scratch)
             self.shared_rules.apply()
             own_rules.apply()
             _drop_capabilities()
         elif self.policy.confinement == "account":
             _become_nobody(start.scratch)
         _limit(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
-        libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # after the change of user, which clears it
-        if self.filter:
-            self.filter.load()
+        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # after the change of user, which clears it
+        if self.filter is not None:
+            _prctl(PR_SET_NO_NEW_PRIVS, 1)
+            _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self.filter))
+
+
+def _prctl(option: int, first: int, second: int = 0) -> None:
+    if libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+        raise OSError(ctypes.get_errno(), f"prctl {option} was refused")
 
 
 def _limit(kind: int, value: int) -> None:
@@ -86,15 +108,15 @@ def _without(paths: Iterable[Path], hidden: list[Path]) -> Iterator[str]:
             yield str(real)
 
 
-def _ruleset(readable: Iterable[str], writable: str, listable: Iterable[str] = ()) -> Any:
-    from landlock import FSAccess, Ruleset
+def _read_rights(paths: Iterable[str]) -> list[tuple[str, FSAccess]]:
+    return [(path, READ_FOLDER if Path(path).is_dir() else FSAccess.READ_FILE) for path in paths]
 
+
+def _ruleset(readable: Iterable[tuple[str, FSAccess]], writable: str) -> Ruleset:
     ctypes.set_errno(0)  # the library takes a stale errno for a failure
-    rules = Ruleset()
-    for path in readable:
-        rules.allow(path, rules=FSAccess.READ_FILE | (FSAccess.READ_DIR if Path(path).is_dir() else 0))
-    rules.allow(*(path for path in listable if Path(path).is_dir()), rules=FSAccess.READ_DIR)
-    rules.allow(os.devnull, rules=FSAccess.all_file())
+    rules = Ruleset(_every_right())
+    for path, rights in [*readable, (os.devnull, READ_AND_WRITE)]:
+        rules.allow(path, rules=rights)
     rules.allow(writable)
     return rules
 
@@ -113,7 +135,8 @@ def _become_nobody(scratch: str) -> None:
     os.setuid(nobody.pw_uid)
 
 
-def _system_call_filter() -> Any:
+def _system_call_filter() -> _Filter:
+    """Compile the filter here, once: libseccomp would do it again in every fork."""
     import pyseccomp
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 
@@ -138,4 +161,8 @@ def _system_call_filter() -> Any:
     add(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # reading its own limits
     add(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     add(ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be inspected; the C library falls back on clone
-    return rules
+    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        program = file.read()
+    return _Filter(len(program) // 8, program)

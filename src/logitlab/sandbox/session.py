@@ -19,7 +19,6 @@ from logitlab.sandbox.watchdog import Allowance
 T = TypeVar("T")
 Helper = Callable[[str, tuple[Any, ...], Allowance], Outcome]
 
-DEEPEST_VALUE = 16
 ENDED = Failure(CRASH, "ended the Python process, or crashed it")
 TOO_LARGE = Failure(CRASH, f"returned more than the limit of {LARGEST_REPLY // 2**20} MB")
 
@@ -71,7 +70,7 @@ class Session:
 
         def read(body: Any) -> list[Outcome]:
             self.shortcuts = [str(name) for name in body["shortcuts"][:8]]
-            if not 0 < len(body["outcomes"]) <= calls.count or _deeper(body["outcomes"], DEEPEST_VALUE):
+            if not 0 < len(body["outcomes"]) <= calls.count:
                 raise ValueError("a forged reply")
             return [Outcome.from_json(outcome) for outcome in body["outcomes"]]
 
@@ -87,6 +86,13 @@ class Session:
         if outcomes[-1].stops:
             self.close()
         return outcomes
+
+    def patched(self, allowance: Allowance) -> bool:
+        """Say whether some answer has altered NumPy or Python itself."""
+        try:
+            return self._ask(("patched",), allowance, bool)
+        except Stopped:
+            return True
 
     def close(self) -> None:
         if self.alive:
@@ -126,16 +132,3 @@ class Session:
             allowance.awaited = None
         self.close()
         raise Stopped(allowance.exceeded or failure)
-
-
-def _deeper(packed: Any, depth: int) -> bool:
-    """Say whether JSON is nested past `depth`, so that nothing later has to guard its own recursion."""
-    level = [packed]
-    for _ in range(depth):
-        level = [
-            child
-            for item in level
-            for child in (item.values() if type(item) is dict else item)
-            if type(child) in (list, dict)
-        ]
-    return bool(level)

@@ -24,7 +24,7 @@ class ShortcutWatch(ExitStack):
     def __enter__(self) -> "ShortcutWatch":
         for module in self.functions.keys() & sys.modules.keys():
             self._wrap(module)
-        if self.packages or self.functions:
+        if self.packages or self.functions.keys() - sys.modules.keys():
             for set_tracer in (sys.settrace, threading.settrace):
                 set_tracer(self._trace)
                 self.callback(set_tracer, None)
