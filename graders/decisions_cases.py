@@ -1,5 +1,7 @@
 """Inputs for the unit on decisions."""
 
+from itertools import permutations, product
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -45,12 +47,21 @@ def cases_on_the_threshold(draw, rng):
     return first_that(lambda y, p, t: len(set(y[p == t])) == len(set(y[p > t])) == 2, make)
 
 
+def has_empty_share(y, p, threshold):
+    """Say whether precision or recall is 0 / 0."""
+    return not y.any() or p.max() < threshold
+
+
 @drawn
-def lopsided_cases(draw, rng):
+def lopsided_cases(draw, rng, empty):
     """One class, or one decision for all, with 0 and 1 among the probabilities and thresholds."""
     n = draw(st.sampled_from([3, 1, 2, 6]))
-    y = rng.binomial(1, draw(st.sampled_from([0.0, 1.0, 0.5])), n)
-    return y, rng.choice([0.0, 0.2, 0.45, 0.7, 1.0], n), float(rng.choice([0.0, 0.1, 0.6, 0.9, 1.0]))
+
+    def make():
+        y = rng.binomial(1, rng.choice([0.0, 1.0, 0.5]), n)
+        return y, rng.choice([0.0, 0.2, 0.45, 0.7, 1.0], n), float(rng.choice([0.0, 0.1, 0.6, 0.9, 1.0]))
+
+    return first_that(lambda *case: has_empty_share(*case) == empty, make)
 
 
 @drawn
@@ -93,7 +104,11 @@ def searches(draw, rng, shuffled=False, reach=(0.4, 9.0)):
         thresholds = thresholds if shuffled else np.sort(thresholds)
         return labels_for(rng, p), p, thresholds, *log_uniform(rng, *reach, 2).tolist()
 
-    return first_that(lambda *case: len(cheapest(*case)) == 1, make)
+    def suits(y, p, thresholds, *prices):
+        # With a hit at every threshold, a search by F1 meets no 0 / 0 and can be recognised.
+        return y[p > thresholds.max()].any() and len(cheapest(y, p, thresholds, *prices)) == 1
+
+    return first_that(suits, make)
 
 
 @drawn
@@ -114,12 +129,8 @@ def search_case(y, p, thresholds, cost_fp, cost_fn):
 
 def narrow_wins(cost_fp, cost_fn):
     """One false alarm against one miss, with the cheaper threshold in either place."""
-    orders = [[0.2, 0.8], [0.8, 0.2]]
-    return [search_case([1, 0], [0.4, 0.6], ts, *pair) for ts in orders for pair in permuted(cost_fp, cost_fn)]
-
-
-def permuted(one, other):
-    return [(one, other), (other, one)]
+    orders = product(permutations([0.2, 0.8]), permutations([cost_fp, cost_fn]))
+    return [search_case([1, 0], [0.4, 0.6], thresholds, *prices) for thresholds, prices in orders]
 
 
 def long_search(n, size, cut):

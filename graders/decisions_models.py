@@ -9,6 +9,8 @@ from logitlab.authoring import any_of
 # Whether tp, fp, fn and tn each count a case that lies exactly on the threshold.
 INCLUSIVE, STRICT, DROPPED, TWICE = (1, 1, 0, 0), (0, 0, 1, 1), (0, 0, 0, 0), (1, 1, 1, 1)
 TP, FP, FN, TN = range(4)
+# Distances by which to pick the candidate nearest to a target: on either side, from above, or from below.
+NEAREST = [np.abs, lambda gap: np.where(gap >= 0, gap, 1 - gap), lambda gap: np.where(gap <= 0, -gap, 1 + gap)]
 
 
 def counts(y, p, threshold, *, cut=lambda t: t, on_edge=INCLUSIVE, event=1, score=lambda p: p, order=(TP, FP, FN, TN)):

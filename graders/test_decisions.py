@@ -17,6 +17,7 @@ from graders.decisions_models import (
     FN,
     FP,
     INCLUSIVE,
+    NEAREST,
     STRICT,
     TN,
     TP,
@@ -69,8 +70,10 @@ def grade_flagging(exercise, model, edge_slips, *, priced=False):
     check("ordinary cases", cases.clear_cases(), cases.CLEAR, cases=18, weight=3)
     on_threshold = cases.cases_on_the_threshold()
     check("a probability equal to the threshold", on_threshold, cases.ON_THE_THRESHOLD, cases=8, edge=True)
-    check("one class, one decision, 0 and 1", cases.lopsided_cases(), cases.LOPSIDED, cases=6, edge=True)
-    check("close calls and long arrays", cases.close_calls(), cases.CLOSE, cases=4, edge=True)
+    for name, empty in [("0 and 1, only events, or all flagged", False), ("no event, or nothing flagged", True)]:
+        examples = [case for case in cases.LOPSIDED if cases.has_empty_share(*case) == empty]
+        check(name, cases.lopsided_cases(empty), examples, cases=4, weight=0.75, edge=True)
+    check("close calls and long arrays", cases.close_calls(), cases.CLOSE, cases=4, weight=0.5, edge=True)
     exercise.mistake(
         "default-threshold",
         "You cut at 0.5, and not at the threshold that was asked for. 0.5 suits only the rare problem in which "
@@ -91,8 +94,12 @@ def grade_flagging(exercise, model, edge_slips, *, priced=False):
 
 
 def other_class(model):
-    flipped = [{"event": 0}, {"order": (TN, FN, FP, TP)}, {"order": (FN, TN, TP, FP)}, {"score": lambda p: 1 - p}]
-    return [partial(model, **slip) for slip in [*flipped, {"event": 0, "score": lambda p: 1 - p}]]
+    return [
+        partial(model, event=0),
+        partial(model, order=(FN, TN, TP, FP)),
+        partial(model, score=lambda p: 1 - p),
+        partial(model, score=lambda p: 1 - p, event=0),
+    ]
 
 
 def counted_in_python(y, p, threshold):
@@ -122,7 +129,9 @@ confusion_counts.mistake(
     "Read the order in the docstring: which count comes first?",
     partial(counts, order=(TN, FP, FN, TP)),
 )
-confusion_counts.mistake("positive-class-swapped", *OTHER_CLASS, *other_class(counts))
+confusion_counts.mistake(
+    "positive-class-swapped", *OTHER_CLASS, *other_class(counts), partial(counts, order=(TN, FN, FP, TP))
+)
 confusion_counts.mistake(
     "wrong-order",
     "The four counts are right, but not in the order (tp, fp, fn, tn), so the caller would misread them.",
@@ -171,9 +180,11 @@ precision_recall.mistake(
     "error would spoil any search over thresholds.",
     "Look at each denominator before you divide. NumPy raises no ZeroDivisionError: it returns nan.",
     *(partial(shares, empty=empty) for fill in (np.nan, 1.0) for empty in [(fill, fill), (fill, 0.0), (0.0, fill)]),
-    symptom="not-finite",
+    symptom="anything",
 )
-precision_recall.mistake("positive-class-swapped", *OTHER_CLASS, *other_class(shares))
+precision_recall.mistake(
+    "positive-class-swapped", *OTHER_CLASS, *other_class(shares), partial(shares, order=(TN, FN, FP, TP))
+)
 precision_recall.mistake(
     "wrong-denominator",
     "A share is taken of the wrong group of cases. Precision looks only at the flagged cases, and recall only at "
@@ -221,6 +232,7 @@ average_cost.mistake(
     "that one kind hurts more.",
     "Do both `cost_fp` and `cost_fn` reach your result, each with its own kind of error?",
     partial(cost, prices=lambda a, b: (1, 1)),
+    partial(cost, prices=lambda a, b: (1, 5)),
     partial(cost, prices=lambda a, b: (1, b)),
     partial(cost, prices=lambda a, b: (a, 1)),
     partial(cost, prices=lambda a, b: (a, a)),
@@ -238,7 +250,7 @@ average_cost.mistake(
     partial(cost, over=lambda c: (2, 2)),
     partial(cost, over=lambda c: [2 * size for size in class_sizes(c)]),
 )
-average_cost.mistake("positive-class-swapped", *OTHER_CLASS, *other_class(cost)[::2], other_class(cost)[3])
+average_cost.mistake("positive-class-swapped", *OTHER_CLASS, *other_class(cost))
 average_cost.unsound(
     partial(cost, prices=lambda a, b: (int(a), int(b))),
     partial(cost, prices=lambda a, b: sorted((a, b))),
@@ -352,6 +364,7 @@ cost_optimal_threshold.check(
         search_case([1, 0, 0, 1], [0.3, 0.4, 0.6, 0.9], [0.25, 0.55, 0.8], 1, 5),
         search_case([1, 1, 0, 1], [0.3, 0.4, 0.6, 0.9], [0.25, 0.55, 0.7], 5, 1),
         search_case([0, 0, 1], [0.3, 0.6, 0.9], [0.2, 0.45, 0.8], 1, 4),
+        search_case([1, 1, 0, 1], [0.3, 0.4, 0.6, 0.9], [0.25, 0.7], 3, 2),
     ],
 )
 cost_optimal_threshold.check(
@@ -389,13 +402,23 @@ cost_optimal_threshold.check(
         (*cases.long_case(1200)[:2], np.array([0.2, 0.9, 0.0, 0.5, 1.0]), 1.0, 2.5),
     ],
 )
+FIRST_OR_LAST = [lambda y, p, thresholds, a, b: thresholds[0], lambda y, p, thresholds, a, b: thresholds[-1]]
+cost_optimal_threshold.mistake(
+    "search-not-finished",
+    "You return the first or the last candidate, whatever it costs. Either the loop ends early, or the comparison "
+    "never tells the candidates apart.",
+    "Is the `return` outside the loop? Does the cost use the loop's threshold, and is the best cost so far updated?",
+    *FIRST_OR_LAST,
+)
 cost_optimal_threshold.mistake(
     "default-threshold",
-    "Your choice is 0.5, or the candidate nearest to it, whatever the data and the costs. With unequal costs the "
-    "cheapest threshold is usually far from there.",
+    "It looks as if 0.5 takes the place of the candidates, in your result or in your comparison with p. With "
+    "unequal costs, the cheapest threshold is usually far from there.",
     "Price every candidate. Does each one really reach the comparison with p?",
     aimed_at(lambda a, b: 0.5),
-    aimed_at(lambda a, b: 0.5, np.abs),
+    *(aimed_at(lambda a, b: 0.5, distance) for distance in NEAREST),
+    partial(search, among=lambda ts, p: np.r_[0.5, ts]),
+    *FIRST_OR_LAST,  # all candidates tie when each is priced at 0.5
 )
 cost_optimal_threshold.mistake("fp-fn-swapped", *COSTS_SWAPPED, partial(search, prices=lambda a, b: (b, a)))
 cost_optimal_threshold.mistake(
@@ -405,11 +428,14 @@ cost_optimal_threshold.mistake(
     "Do both `cost_fp` and `cost_fn` reach the number by which you compare the candidates?",
     partial(search, prices=lambda a, b: (1, 1)),
     partial(search, prices=lambda a, b: (1, 1), over=class_sizes),
+    partial(search, prices=lambda a, b: (1, 5)),
     partial(search, prices=lambda a, b: (1, b)),
     partial(search, prices=lambda a, b: (a, 1)),
     best_by(lambda tp, fp, fn, tn: ratio(2 * tp, fp + fn)),
     best_by(lambda tp, fp, fn, tn: ratio(tp, fn) * ratio(tn, fp)),
     best_by(lambda tp, fp, fn, tn: ratio(tp, fp) + ratio(tp, fn)),
+    best_by(lambda tp, fp, fn, tn: ratio(tp, fp) * ratio(tp, fn)),
+    best_by(lambda tp, fp, fn, tn: -abs(ratio(tp, fp) - ratio(tp, fn))),
     best_by(lambda tp, fp, fn, tn: -np.hypot(ratio(fn, tp), ratio(fp, tn))),
 )
 cost_optimal_threshold.mistake(
@@ -418,9 +444,7 @@ cost_optimal_threshold.mistake(
     "calibrated probabilities; here the task is to find what is cheapest on these cases.",
     "Where does `y` enter your code? Count the errors that each candidate really makes.",
     aimed_at(ratio),
-    aimed_at(ratio, np.abs),
-    aimed_at(ratio, lambda gap: np.where(gap >= 0, gap, 1 - gap)),
-    aimed_at(ratio, lambda gap: np.where(gap <= 0, -gap, 1 + gap)),
+    *(aimed_at(ratio, distance) for distance in NEAREST),
     aimed_at(lambda a, b: ratio(b, a)),
     aimed_at(lambda a, b: ratio(b, a), np.abs),
     lowest_expected_cost,
@@ -463,17 +487,7 @@ cost_optimal_threshold.mistake(
     partial(search, among=lambda ts, p: np.unique(p)),
     partial(search, among=lambda ts, p: np.linspace(0, 1, 101)),
 )
-cost_optimal_threshold.mistake(
-    "search-not-finished",
-    "You return the first or the last candidate, whatever it costs. Either the loop ends early, or the comparison "
-    "never tells the candidates apart.",
-    "Is the `return` outside the loop? Does the cost use the loop's threshold, and is the best cost so far updated?",
-    lambda y, p, thresholds, a, b: thresholds[0],
-    lambda y, p, thresholds, a, b: thresholds[-1],
-)
-cost_optimal_threshold.mistake(
-    "positive-class-swapped", *OTHER_CLASS, partial(search, event=0), partial(search, order=(FN, TN, TP, FP))
-)
+cost_optimal_threshold.mistake("positive-class-swapped", *OTHER_CLASS, *other_class(search))
 cost_optimal_threshold.unsound(
     partial(search, prices=lambda a, b: (int(a), int(b))),
     partial(search, prices=lambda a, b: sorted((a, b))),
@@ -548,14 +562,6 @@ top_k.mistake(
     lambda p, k: np.sort(p)[-k:],
 )
 top_k.mistake(
-    "zero-k",
-    "With k = 0 the result must be empty. A common cause: -0 is 0, so `a[-k:]` is then the whole array.",
-    "Follow k = 0 through each slice and loop of your code. Counting from the front needs no special case.",
-    lambda p, k: np.argsort(p)[-k:][::-1],
-    lambda p, k: np.argsort(-p)[: max(k, 1)],
-    symptom="anything",
-)
-top_k.mistake(
     "not-ranked",
     "These are the right cases, but in the order of their positions. The riskiest must come first.",
     "A mask, a set or a final sort loses the ranking. At which step does yours go?",
@@ -571,6 +577,20 @@ top_k.mistake(
     lambda p, k: np.argsort(-p)[: k - 1],
     lambda p, k: np.argsort(-p)[1 : k + 1],
     lambda p, k: np.argsort(-p)[:k] + 1,
+)
+top_k.mistake(
+    "k-ignored",
+    "You return the whole ranking. Only its first k places are asked for.",
+    "Where does `k` enter your code?",
+    lambda p, k: np.argsort(-p),
+)
+top_k.mistake(
+    "zero-k",
+    "With k = 0 the result must be empty. A common cause: -0 is 0, so `a[-k:]` is then the whole array.",
+    "Follow k = 0 through each slice and loop of your code. Counting from the front needs no special case.",
+    lambda p, k: np.argsort(p)[-k:][::-1],
+    lambda p, k: np.argsort(-p)[: max(k, 1)],
+    symptom="anything",
 )
 top_k.unsound(
     lambda p, k: [p.tolist().index(risk) for risk in sorted(p, reverse=True)[:k]],
