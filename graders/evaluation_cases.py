@@ -66,4 +66,4 @@ def on_the_edges(n_bins):
 
 def beside_the_edges(n_bins):
     inner = np.arange(1, n_bins) / n_bins
-    return np.r_[inner - 1e-10, inner + 1e-10]
+    return np.r_[inner - 1e-8, inner + 1e-8]

@@ -16,6 +16,7 @@ from graders.evaluation_models import auc, baseline, brier, precision_area, rank
 from graders.scores import crowded_scores, scored
 from logitlab.authoring import Exercise
 from solutions import evaluation
+from solutions.decisions import precision_recall
 
 BANNED = ["sklearn"]
 
@@ -57,6 +58,7 @@ brier_score.mistake(
     "hesitant 0.6 from a confident 0.99.",
     "Leave out the threshold: how far is p itself from the label?",
     partial(brier, predict=rounded_to_class),
+    partial(brier, predict=np.floor),
 )
 brier_score.mistake(
     "absolute-error",
@@ -221,10 +223,18 @@ baseline_log_loss.sound(
 )
 
 
-def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips):
+def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips, class_slips):
     """Add the checks and mistakes of a measure that depends only on the order of the scores."""
-    plain = [scored([1, 0, 1], [0.3, 0.6, 0.9]), scored([0, 1, 0, 1, 0], [0.2, 0.4, 0.6, 0.7, 0.9])]
+    plain = [scored([0, 1, 0, 1], [0.1, 0.3, 0.6, 0.9]), scored([0, 1, 1, 0, 0], [0.2, 0.4, 0.7, 0.3, 0.9])]
     exercise.check("distinct scores", predictions(), cases=22, weight=3, examples=plain)
+    exercise.check(
+        "scores that differ only slightly",
+        predictions(crowded_scores, (5, 9)),
+        cases=6,
+        edge=True,
+        weight=0.5,
+        examples=[scored([0, 1, 0], low + gap * np.array([1, 2, 0])) for low in (0.3, 1e-10) for gap in (1e-4, 1e-10)],
+    )
     exercise.check(
         "perfect and backward rankings, 0 and 1, and long arrays",
         edge=True,
@@ -235,14 +245,6 @@ def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips):
             *extremes,
             long_predictions(420),
         ],
-    )
-    exercise.check(
-        "scores that differ only slightly",
-        predictions(crowded_scores, (5, 9)),
-        cases=6,
-        edge=True,
-        weight=0.5,
-        examples=[scored([0, 1, 0], low + gap * np.array([1, 2, 0])) for low in (0.3, 1e-10) for gap in (1e-4, 1e-10)],
     )
     exercise.check(
         "equal scores",
@@ -271,6 +273,9 @@ def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips):
         "which is what this measure is about.",
         "0.4 outranks 0.3, though neither passes 0.5. Compare the scores themselves.",
         partial(model, score=rounded_to_class),
+        lambda y, p: model(y, ranks(rounded_to_class(p))),
+        lambda y, p: model(y, -ranks(-rounded_to_class(p))),
+        *class_slips,
     )
     exercise.mistake(
         "scores-rounded",
@@ -309,6 +314,10 @@ grade_ranking(
     tie_slips=[
         *(partial(auc, tie=tie) for tie in (0, 1)),
         *(partial(from_rank_sum, method=method) for method in ("min", "max", "dense")),
+    ],
+    class_slips=[
+        *(partial(auc, score=rounded_to_class, tie=tie) for tie in (0, 1)),
+        lambda y, p: np.mean(rounded_to_class(p) == y),
     ],
 )
 roc_auc.mistake(
@@ -381,6 +390,10 @@ grade_ranking(
         "Try p = [0.5, 0.5] with y = [1, 0], then with y = [0, 1]. Both have one threshold, and must give 0.5.",
     ),
     tie_slips=[lambda y, p, sign=sign: precision_area(y, np.argsort(np.lexsort((sign * y, p)))) for sign in (1, -1)],
+    class_slips=[
+        lambda y, p: precision_recall(y, p, 0.5)[0],
+        lambda y, p: np.prod(precision_recall(y, p, 0.5)),
+    ],
 )
 average_precision.mistake(
     "trapezoid-pr",
@@ -474,7 +487,7 @@ reliability_table.check(
     binned(),
     cases=18,
     weight=3,
-    examples=[scored([0, 1, 0, 1], [0.1, 0.2, 0.45, 0.9], 2), scored([1, 0, 0], [0.9, 0.2, 0.1], 1)],
+    examples=[scored([0, 1, 0, 1], [0.1, 0.2, 0.45, 0.9], 2), scored([0, 1, 0, 1, 1], [0.3, 0.4, 0.45, 0.6, 0.9], 2)],
 )
 reliability_table.check(
     "empty bins",
@@ -509,8 +522,9 @@ reliability_table.check(
     edge=True,
     weight=0.5,
     examples=[
-        scored([0, 1, 1, 0], [1e-10, 0.5 - 1e-10, 1 - 1e-10, 0.5 + 1e-10], 2),
+        scored([0, 1, 1, 0], [1e-8, 0.5 - 1e-8, 1 - 1e-8, 0.5 + 1e-8], 2),
         scored([0, 1, 1, 0, 1], [0.3, 0.3, 0.3, 0.4, 0.8], 2),
+        scored([1, 0, 0], [0.9, 0.2, 0.1], 1),
         (*long_predictions(12), 300),
         scored(np.arange(700) % 5 > 0, np.resize([0.1, 0.7, 0.8, 0.9], 700), 2),
     ],
@@ -548,6 +562,8 @@ reliability_table.mistake(
     "happened. Near p = 0.1, a calibrated model has frequency 0.1 but accuracy 0.9.",
     "No threshold is needed. What share of the bin's labels are 1?",
     partial(table, frequency=lambda y, p: np.mean(y == (p >= 0.5))),
+    partial(table, frequency=lambda y, p: np.mean(y == (p.mean() >= 0.5))),
+    partial(table, frequency=lambda y, p: max(y.mean(), 1 - y.mean())),
     lambda y, p, n_bins: table(y == (p >= 0.5), np.maximum(p, 1 - p), n_bins),
 )
 reliability_table.mistake(
