@@ -26,12 +26,12 @@ def unstack(theta):
     return theta[1:], theta[0]
 
 
-def penalties(X, lam, *, factor=1.0, n_power=0, on_intercept=0.0, spared=slice(0)):
+def penalties(X, lam, *, factor=1.0, n_power=0, lam_power=1, on_intercept=0.0, spared=slice(0)):
     """How hard each entry of theta is penalised. `spared` picks weights that are not."""
     n, d = X.shape
     on_weights = np.ones(d)
     on_weights[spared] = 0.0
-    return lam * factor * float(n) ** n_power * stack(on_weights, on_intercept)
+    return lam**lam_power * factor * float(n) ** n_power * stack(on_weights, on_intercept)
 
 
 MISSCALED = [
@@ -39,6 +39,8 @@ MISSCALED = [
     {"n_power": -1},
     {"factor": 0.5},
     {"n_power": 1},
+    {"lam_power": 0},
+    {"lam_power": 2},
     {"factor": 2.0, "n_power": -1},
     {"factor": 0.5, "n_power": -1},
 ]

@@ -1,11 +1,35 @@
 """Graders for the unit on fitting."""
 
-import math
 from functools import partial
 
 import numpy as np
 from scipy import linalg, special
 
+from graders.fitting_answers import (
+    WRONG_WEIGHTS,
+    by_pseudo_inverse,
+    descent_by_decay,
+    descent_with,
+    each_solve,
+    first_entry_summed,
+    first_row_summed,
+    fit_with,
+    fit_without_a_cap,
+    hessian_by_rows,
+    holding_intercept,
+    in_either_or_both,
+    intercept_last,
+    kind_by_centre,
+    kind_by_pairs,
+    kind_with,
+    newton_with,
+    on_standardised,
+    reweighted_least_squares,
+    scikit_fit,
+    slope,
+    with_backtracking,
+    without_cross_terms,
+)
 from graders.fitting_inputs import (
     TALL_SIZES,
     data_with_outliers,
@@ -21,99 +45,25 @@ from graders.loss_inputs import case, problems
 from graders.objective import (
     MISSCALED,
     WRONG_DIVISORS,
-    gradient_with,
     hessian_with,
-    loss_with,
-    penalties,
     spellings,
     stack,
     unstack,
-    with_ones,
+)
+from graders.objective_pitfalls import (
+    FIRST_WEIGHT_UNPENALIZED,
+    INTERCEPT_PENALIZED,
+    IRLS_WEIGHTS,
+    MISSING_INTERCEPT,
+    PENALTY_MISSING,
+    PENALTY_SCALE,
+    WRONG_DIVISOR,
 )
 from logitlab.authoring import Exercise, Tolerance
 from logitlab.checking.general import IMPRECISE
 from solutions import fitting
 
 BANNED = ["sklearn"]
-
-# Words for pitfalls that several exercises share: id, explanation and hint.
-PENALTY_MISSING = (
-    "penalty-missing",
-    "The penalty is left out, of one step of the calculation at least. It is part of J, and so of each of J's "
-    "derivatives.",
-    "Follow lam through your code. Does it reach every derivative that you compute, and every helper that you call?",
-)
-INTERCEPT_PENALIZED = (
-    "intercept-penalized",
-    "The intercept is penalised along with the weights. J's penalty holds w alone, so it adds no slope and no "
-    "curvature in b.",
-    "Wherever lam multiplies a whole vector or an identity matrix, look at the intercept's entry.",
-)
-PENALTY_SCALE = (
-    "penalty-scale",
-    "The penalty has the wrong size beside the data's term. In J, (lam / 2) · ‖w‖² is added to the mean loss.",
-    "Differentiate the penalty again, by hand. Is there a stray 2, or an n? If you sum over the rows instead of "
-    "averaging, the penalty must grow n times too.",
-)
-FIRST_WEIGHT_UNPENALIZED = (
-    "first-weight-unpenalized",
-    "One weight is left out of the penalty. Only the intercept is spared.",
-    "Where in your vector is the intercept? Is that the one entry that the penalty skips?",
-)
-MISSING_INTERCEPT = (
-    "missing-intercept",
-    "The intercept is left out of the logits, or never moves. It is spared the penalty, but it is fitted like "
-    "any weight.",
-    "Treat b as the weight of a feature that is 1 in every row.",
-)
-IRLS_WEIGHTS = (
-    "irls-weights",
-    "The rows have the wrong weights in the Hessian. Each counts by the sigmoid's slope at its own logit: most at "
-    "p = 0.5, and hardly at all where the model is sure.",
-    "The gradient holds p - y. What is its derivative in the logit? That factor must enter each row's term once.",
-)
-
-
-def slope(z):
-    return sigma(z) * sigma(-z)
-
-
-WRONG_WEIGHTS = [
-    sigma,
-    np.ones_like,
-    lambda z: sigma(-z),
-    lambda z: sigma(z) ** 2,
-    lambda z: slope(z) ** 2,
-    lambda z: np.sqrt(slope(z)),
-    lambda z: 1 / slope(z),
-    lambda z: z * (1 - z),
-    lambda z: slope(sigma(z)),
-    lambda z: sigma(z) * (1 + sigma(z)),
-    lambda z: np.full_like(z, 0.25),
-    lambda z: np.full_like(z, slope(z).mean()),
-    lambda z: np.full_like(z, slope(z).sum()),
-]
-
-
-def descent_with(X, y, lam, step, n_steps, *, count=lambda n: n, start=0.0, order=None, memory=(0, 1), **slips):
-    """`order` lists the parts of theta that move in turn. `memory` mixes the last gradient with the new one."""
-    theta, g = np.full(X.shape[1] + 1, start), None
-    for _ in range(count(n_steps)):
-        for part in order or [slice(None)]:
-            new = stack(*gradient_with(X, y, *unstack(theta), lam, **slips))
-            g = new if g is None else memory[0] * g + memory[1] * new
-            theta[part] -= step * g[part]
-    return unstack(theta)
-
-
-def descent_by_decay(X, y, lam, step, n_steps, *, shrink=lambda w, move, rate: (1 - rate) * w + move, enough=-1.0):
-    w, b = np.zeros(X.shape[1]), 0
-    for _ in range(n_steps):
-        error = y - 1 / (1 + np.exp(-np.clip(X @ w + b, -30, 30)))
-        if math.hypot(*(error @ X / len(y) - lam * w), error.mean()) < enough:
-            break
-        w, b = shrink(w, step * np.mean(X.T * error, axis=1), step * lam), b + step * error.mean()
-    return w, b
 
 
 fit_gradient_descent = Exercise(
@@ -131,7 +81,10 @@ fit_gradient_descent.check(
     descents(),
     cases=18,
     weight=2,
-    examples=[case([[2.0]], [1], 0.0, 0.5, n_steps) for n_steps in (2, 1, 0, 3)],
+    examples=[
+        *(case([[2.0]], [1], 0.0, 0.5, n_steps) for n_steps in (2, 1, 0, 3)),
+        case([[2.0], [1.0]], [1, 1], 0.0, 0.5, 1),
+    ],
 )
 fit_gradient_descent.check(
     "with a penalty",
@@ -206,6 +159,12 @@ fit_gradient_descent.mistake(
     "If you build the gradient with `+=`, where do you set it back to zero?",
     partial(descent_with, memory=(1, 1)),
 )
+fit_gradient_descent.mistake(
+    "stops-early",
+    "The loop ends as soon as the gradient is small. The task asks for exactly n_steps, and small steps add up.",
+    "Take out the test for convergence.",
+    *(partial(descent_by_decay, enough=enough) for enough in (1e-8, 1e-6, 1e-5, 1e-4)),
+)
 fit_gradient_descent.mistake(*PENALTY_MISSING, partial(descent_with, factor=0.0))
 fit_gradient_descent.mistake(
     *INTERCEPT_PENALIZED, *(partial(descent_with, on_intercept=1.0, **switches) for switches in [{}, *MISSCALED[:2]])
@@ -231,38 +190,10 @@ fit_gradient_descent.mistake(
 fit_gradient_descent.unsound(
     partial(descent_with, start=1e-6),
     partial(descent_with, count=lambda n: min(n, 1000)),
-    partial(descent_by_decay, enough=1e-8),
     partial(descent_by_decay, shrink=lambda w, move, rate: (1 - rate) * (w + move)),
     partial(descent_with, pull=lambda theta: np.clip(theta, -0.5, 0.5)),
 )
 fit_gradient_descent.sound(descent_by_decay)
-
-
-def intercept_last(X, w, b, lam, *, move_penalty=True, **slips):
-    order = np.roll(np.arange(len(w) + 1), -1)
-    penalty = np.diag(penalties(X, lam))
-    data = hessian_with(X, w, b, lam, **slips) - penalty
-    return (data + penalty)[np.ix_(order, order)] if move_penalty else data[np.ix_(order, order)] + penalty
-
-
-def hessian_by_rows(X, w, b, lam):
-    terms = [np.outer(a, a) / (2 + 2 * math.cosh(a @ stack(w, b))) for a in with_ones(X)]
-    return (sum(terms) / len(X) + linalg.block_diag(0, lam * np.eye(len(w)))).tolist()
-
-
-def without_cross_terms(H):
-    return linalg.block_diag(H[0, 0], H[1:, 1:])
-
-
-def first_entry_summed(H, n):
-    H[0, 0] *= n
-    return H
-
-
-def first_row_summed(H, n):
-    summed = n * H
-    summed[1:, 1:] = H[1:, 1:]
-    return summed
 
 
 hessian = Exercise(
@@ -304,15 +235,13 @@ hessian.mistake(
     "sum-not-mean",
     "The rows' terms are added up, in some entries at least. J averages over the rows, and so does its Hessian.",
     "Repeat every row twice: no entry may change. Is the whole data term divided by n?",
-    partial(hessian_with, divisor=lambda n, d: 1),
+    *(partial(hessian_with, divisor=lambda n, d: 1, **switches) for switches in [{}, {"n_power": 1}]),
     lambda X, *rest: first_entry_summed(hessian_with(X, *rest), len(X)),
     lambda X, *rest: first_row_summed(hessian_with(X, *rest), len(X)),
     lambda X, *rest: first_row_summed(len(X) * hessian_with(X, *rest), 1 / len(X)),
 )
 hessian.mistake(
-    "wrong-divisor",
-    "The data term is divided by something other than the number of rows.",
-    "A mean divides by n, once. Look for a second division, a stray 2, or the length of the wrong thing.",
+    *WRONG_DIVISOR,
     *(partial(hessian_with, divisor=divisor) for divisor in [*WRONG_DIVISORS, lambda n, d: d + 1]),
 )
 hessian.mistake(
@@ -347,6 +276,12 @@ hessian.mistake(
     partial(hessian_with, spread=lambda strengths: strengths),
     partial(hessian_with, spread=np.max),
 )
+hessian.mistake(
+    "penalty-truncated",
+    "lam is rounded down to a whole number. That happens silently when it is stored in an array of integers.",
+    "Print the dtype of the array that holds the penalty.",
+    partial(hessian_with, spread=lambda strengths: np.diag(strengths.astype(int))),
+)
 hessian.mistake(*FIRST_WEIGHT_UNPENALIZED, partial(hessian_with, spared=0))
 hessian.mistake(
     "missing-intercept",
@@ -367,54 +302,10 @@ hessian.unsound(
     partial(hessian_with, weights=lambda z: np.maximum(slope(z), 1e-6)),
     partial(hessian_with, weights=lambda z: slope(z) + 1e-10),
     partial(hessian_with, spread=lambda strengths: np.diag(strengths + 1e-8)),
-    partial(hessian_with, spread=lambda strengths: np.diag(strengths.astype(int))),
     partial(hessian_with, divisor=max),
     lambda X, *rest: hessian_with(X[:1000], *rest),
 )
 hessian.sound(hessian_by_rows, partial(hessian_with, weights=lambda z: (p := special.expit(z)) - p * p))
-
-
-def newton_with(
-    X, y, w, b, lam, *, in_gradient=None, in_hessian=None, solve=np.linalg.solve, rate=1.0, keep=1.0, **in_both
-):
-    """One Newton step. The slips of `gradient_with` and `hessian_with` can be made in either or in both."""
-    g = stack(*gradient_with(X, y, w, b, lam, **in_both, **in_gradient or {}))
-    H = hessian_with(X, w, b, lam, **in_both, **in_hessian or {})
-    return unstack(keep * stack(w, b) - rate * solve(H, g))
-
-
-def in_either_or_both(*settings):
-    return [
-        partial(newton_with, **where)
-        for switches in settings
-        for where in (switches, {"in_gradient": switches}, {"in_hessian": switches})
-    ]
-
-
-def each_solve(*solves):
-    return [partial(newton_with, solve=solve) for solve in solves]
-
-
-def holding_intercept(H, g):
-    return stack(np.linalg.solve(H[1:, 1:], g[1:]), 0.0)
-
-
-def reweighted_least_squares(X, y, w, b, lam, solve=np.linalg.solve):
-    """The same step in its textbook form, which divides by p(1 - p)."""
-    A, z = with_ones(X), X @ w + b
-    p = 1 / (1 + np.exp(-z))
-    weighted = A.T * (p * (1 - p))
-    target = z + (y - p) / (p * (1 - p))
-    return unstack(solve(weighted @ A + np.diag(len(y) * penalties(X, lam)), weighted @ target))
-
-
-def by_pseudo_inverse(H, g):
-    return np.linalg.pinv(H) @ g
-
-
-def with_backtracking(X, y, w, b, lam):
-    points = [newton_with(X, y, w, b, lam, rate=0.5**halvings) for halvings in range(12)]
-    return next((p for p in points if loss_with(X, y, *p, lam) <= loss_with(X, y, w, b, lam) + 1e-12), points[-1])
 
 
 irls_step = Exercise(
@@ -471,7 +362,12 @@ irls_step.mistake(
     *spellings(newton_with, {"in_hessian": {"sign": -1}}, {"rate": np.array(-1.0), "keep": -1.0}),
     *in_either_or_both({"factor": -1.0}),
 )
-irls_step.mistake(*IRLS_WEIGHTS, *(partial(newton_with, in_hessian={"weights": weights}) for weights in WRONG_WEIGHTS))
+irls_step.mistake(
+    *IRLS_WEIGHTS,
+    *(partial(newton_with, in_hessian={"weights": weights}) for weights in WRONG_WEIGHTS),
+    *(partial(reweighted_least_squares, weights=weights) for weights in WRONG_WEIGHTS[:2]),
+    partial(newton_with, in_gradient={"residual": lambda z, y: (sigma(z) - y) * slope(z)}),
+)
 irls_step.mistake(
     "gradient-step-not-newton",
     "This step does not divide by the curvature. Newton's method applies the inverse of the Hessian to the "
@@ -539,7 +435,7 @@ irls_step.mistake(
     *in_either_or_both({"on_intercept": 1.0}, {"on_intercept": 1.0, "spared": -1}),
     *(partial(newton_with, on_intercept=1.0, **switches) for switches in MISSCALED[:2]),
 )
-irls_step.mistake(*PENALTY_SCALE, *in_either_or_both(*MISSCALED[:4]), *spellings(newton_with, *MISSCALED[4:]))
+irls_step.mistake(*PENALTY_SCALE, *in_either_or_both(*MISSCALED[:5]), *spellings(newton_with, *MISSCALED[5:]))
 irls_step.mistake(*FIRST_WEIGHT_UNPENALIZED, partial(newton_with, spared=0))
 irls_step.unsound(
     partial(newton_with, in_hessian={"weights": lambda z: np.maximum(slope(z), 1e-6)}),
@@ -557,34 +453,6 @@ irls_step.sound(
     partial(reweighted_least_squares, solve=by_pseudo_inverse),
     *each_solve(lambda H, g: linalg.cho_solve(linalg.cho_factor(H), g), lambda H, g: np.linalg.lstsq(H, g)[0]),
 )
-
-
-def fit_with(X, y, lam, *, step=newton_with, steps=40, until=("move", 1e-9), **slips):
-    """Repeat `step` until the "move", the "slope" or the "gain" in J is below a limit."""
-    point, (measure, limit) = (np.zeros(X.shape[1]), 0.0), until
-    measures = {
-        "move": lambda: np.linalg.norm(stack(*point) - stack(*before)),
-        "slope": lambda: np.linalg.norm(stack(*gradient_with(X, y, *point, lam))),
-        "gain": lambda: abs(loss_with(X, y, *before, lam) - loss_with(X, y, *point, lam)),
-    }
-    for _ in range(steps):
-        before, point = point, step(X, y, *point, lam, **slips)
-        if not measures[measure]() >= limit:
-            break
-    return point
-
-
-def scikit_fit(X, y, lam):
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(C=1 / (len(y) * lam) if lam else np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y)
-    return model.coef_[0], model.intercept_[0]
-
-
-def on_standardised(X, y, lam):
-    """Right with no penalty. With one, it penalises the weights of the standardised features."""
-    w, b = fit_with((X - X.mean(axis=0)) / X.std(axis=0), y, lam)
-    return w / X.std(axis=0), b - w @ (X.mean(axis=0) / X.std(axis=0))
 
 
 OPTIMISERS = [
@@ -633,9 +501,10 @@ fit_newton.check(
     edge=True,
     examples=[
         case([[-1.0], [1.0]], [0, 1], 0.01),
-        *(case([[-1.0], [1.0]], [0, 1], lam) for lam in (1e-5, 1e-6)),
+        case([[-1.0], [1.0]], [0, 1], 2e-5),
+        case([[-2.5], [-1.0], [1.0], [2.5]], [0, 0, 1, 1], 1e-5),
         case([[0.0], [0.01], [0.02], [0.03]], [0, 1, 0, 1], 0.0),
-        case([[2000.0], [2010.0], [2020.0], [2030.0]], [0, 1, 0, 1], 0.0),
+        case([[2000.0], [2100.0], [2200.0], [2300.0]], [0, 1, 0, 1], 0.0),
         case([[1.0, 1.0, 0.0], [2.0, 2.0, 0.0], [4.0, 4.0, 0.0]], [0, 1, 1], 0.1),
         case([[0.0], [1.0], [2.0]], [0, 1, 1], 1e4),
     ],
@@ -646,7 +515,10 @@ fit_newton.check(
     cases=5,
     weight=2,
     edge=True,
-    examples=[case([[0.0], [1.0], [2.0], [3.0], [x]], [0, 1, 0, 1, int(x > 0)], 0.0) for x in (1000.0, -1000.0)],
+    examples=[
+        *(case([[0.0], [1.0], [2.0], [3.0], [x]], [0, 1, 0, 1, int(x > 0)], 0.0) for x in (1000.0, -1000.0)),
+        case([[-100.0], [-1.0], [1.0], [100.0]], [0, 0, 1, 1], 1e-4),
+    ],
 )
 fit_newton.mistake(
     "not-converged",
@@ -654,10 +526,12 @@ fit_newton.mistake(
     "its change are tiny long before the coefficients settle.",
     "Print the size of each full Newton step, and stop only when it is far below 1e-5. If you compare old with new, "
     "is the old one a copy?",
-    *(partial(fit_with, steps=steps) for steps in (1, 2, 3, 4, 5, 6, 8, 10, 12)),
-    *(partial(fit_with, until=until) for until in [("move", 0.1), ("slope", 1e-3), ("slope", 1e-6), ("gain", 1e-6)]),
-    *(partial(fit_with, rate=rate, steps=steps) for rate, steps in [(0.1, 10), (0.1, 20), (0.5, 10)]),
-    lambda X, y, lam: descent_by_decay(X, y, lam, 0.1, 100),
+    *(partial(fit_with, steps=steps) for steps in range(1, 11)),
+    *(partial(fit_with, until=until) for until in [("move", 0.1), ("slope", 1e-3), ("slope", 1e-6), ("gain", 1e-4)]),
+    *(partial(fit_with, rate=rate, steps=steps) for rate, steps in [(0.1, 10), (0.1, 20), (0.5, 10), (0.01, 100)]),
+    *(partial(fit_with, in_hessian={"divisor": lambda n, d: 1}, steps=steps) for steps in (20, 25, 50, 100)),
+    *(partial(fit_with, until=(measure, 1e-8)) for measure in ("rise", "fall")),
+    *(partial(descent_by_decay, step=step, n_steps=n) for step, n in [(0.1, 100), (0.01, 100), (0.01, 1000)]),
     symptom="close",
 )
 fit_newton.mistake(
@@ -665,8 +539,8 @@ fit_newton.mistake(
     "This is the minimum of the log-loss alone, which on separable data does not exist. It is the gradient that "
     "decides where Newton stops, so a penalty in the Hessian only is not enough.",
     PENALTY_MISSING[2],
-    partial(fit_with, factor=0.0),
-    partial(fit_with, in_gradient={"factor": 0.0}),
+    lambda X, y, lam: fit_with(X, y, 0.0),
+    lambda X, y, lam: fit_with(X, y, lam, in_gradient={"factor": 0.0}),
 )
 fit_newton.mistake(
     *INTERCEPT_PENALIZED,
@@ -703,14 +577,18 @@ fit_newton.mistake(
     IMPRECISE.explanation,
     IMPRECISE.hint,
     *(lambda *args, digits=digits: unstack(stack(*fit_with(*args)).round(digits)) for digits in (2, 3, 4)),
+    *(lambda X, y, lam, extra=extra: fit_with(X, y, lam + extra) for extra in (1e-8, 1e-6, 1e-4)),
+    *(lambda X, y, lam, least=least: fit_with(X, y, max(lam, least)) for least in (1e-8, 1e-6)),
 )
+# A cap that only the last check catches has no name: there, a close result may have other causes.
 fit_newton.unsound(
-    lambda X, y, lam: fit_with(X, y, max(lam, 1e-8)),
+    partial(fit_with, steps=12),
     lambda X, y, lam: unstack(np.clip(stack(*fit_with(X, y, lam)), -100, 100)),
     partial(fit_with, in_gradient={"residual": lambda z, y: np.clip(sigma(z), 1e-7, 1 - 1e-7) - y}),
 )
 fit_newton.sound(
     scikit_fit,
+    fit_without_a_cap,
     *(partial(fit_with, until=until) for until in [("move", 1e-4), ("slope", 1e-8), ("gain", 1e-12)]),
     partial(fit_with, steps=20, solve=by_pseudo_inverse),
     partial(fit_with, steps=50, solve=lambda H, g: np.linalg.solve(H + 1e-8 * np.eye(len(g)), g)),
@@ -720,29 +598,6 @@ for limit in (99, 101):
     fit_newton.equivalent(f"range(100) -> range({limit})", "Newton converges long before either limit.")
 for limit in ("rtol", "atol"):
     fit_newton.equivalent(f"{limit}=1e-09 -> {limit}=-0.999999999", "Further steps stay at the minimum.")
-
-
-def kind_with(x, y, *, apart=(0, 1), touching=(0, 1), touch="quasi-complete", slack=0.0):
-    """`apart` and `touching` list the classes that are tried as the higher one."""
-    gaps = [x[y == higher].min() - x[y != higher].max() for higher in (0, 1)]
-    if any(abs(gaps[higher]) <= slack for higher in touching):
-        return touch
-    return "complete" if any(gaps[higher] > 0 for higher in apart) else "overlap"
-
-
-def kind_by_centre(centre):
-    """Try only the class with the greater centre as the higher one."""
-
-    def kind(x, y):
-        higher = [int(centre(x[y == 1]) > centre(x[y == 0]))]
-        return kind_with(x, y, apart=higher, touching=higher)
-
-    return kind
-
-
-def kind_by_pairs(x, y):
-    orders = {np.sign(a - b) for a in np.unique(x[y == 1]) for b in np.unique(x[y == 0])}
-    return "overlap" if {-1, 1} <= orders else "quasi-complete" if 0 in orders else "complete"
 
 
 def mirrored(*examples):

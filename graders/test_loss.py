@@ -8,6 +8,26 @@ from hypothesis import strategies as st
 from scipy import special
 
 from graders.inputs import LARGE_SIZES, log_uniform, numbers, sigma
+from graders.loss_answers import (
+    CLIPPED_LOSSES,
+    UNSTABLE_LOSSES,
+    as_probabilities,
+    bce_with,
+    both_classes,
+    differences_in_place,
+    differences_with,
+    each_guard,
+    each_loss,
+    each_residual,
+    gradient_by_margins,
+    gradient_by_rows,
+    log_loss_with,
+    loss_by_rows,
+    scikit_log_loss,
+    unsimplified,
+    weighted,
+    with_penalty,
+)
 from graders.loss_inputs import (
     OF_MANY,
     OF_ONE,
@@ -28,96 +48,21 @@ from graders.objective import (
     spellings,
     stack,
     unstack,
-    with_ones,
+)
+from graders.objective_pitfalls import (
+    CLASSES_SWAPPED,
+    CLIPPED,
+    MISSING_NEGATIVE_TERM,
+    NEGATED_LOSS,
+    SUM_NOT_MEAN,
+    UNSTABLE,
+    WRONG_DIVISOR,
+    WRONG_LOG_BASE,
 )
 from logitlab.authoring import Exercise, Tolerance
 from solutions import loss
 
 BANNED = ["sklearn"]
-
-EPSILONS = [1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7]
-
-# Words for pitfalls that several exercises share: id, explanation and hint.
-SUM_NOT_MEAN = (
-    "sum-not-mean",
-    "The rows' losses are added up, in one term at least, where they should be averaged. A sum grows with the "
-    "number of rows, so it cannot be compared between data sets.",
-    "Repeat every row twice: the result must not change. Is every term divided by n?",
-)
-WRONG_DIVISOR = (
-    "wrong-divisor",
-    "The total is divided by something other than the number of rows.",
-    "A mean divides by n, once. Look for a second division, a stray 2, or the length of the wrong thing.",
-)
-NEGATED_LOSS = (
-    "sign-flipped",
-    "A sign is wrong. Each row costs minus the logarithm of a probability, so its loss is never negative, and "
-    "lower is better.",
-    "Work out one row with y = 1 and one with y = 0. Is each term positive, and does the minus reach both?",
-)
-CLASSES_SWAPPED = (
-    "positive-class-swapped",
-    "The classes have changed places: your loss is small when the model is sure and wrong.",
-    "With y = 1, a prediction that strongly favours class 1 must cost almost nothing. Which term handles that row?",
-)
-WRONG_LOG_BASE = (
-    "wrong-log-base",
-    "The logarithm has base 2 or 10. The log-loss uses the natural one, which undoes the e^z of the sigmoid.",
-    "A coin flip must cost 0.693. Which of NumPy's logarithms gives that?",
-)
-MISSING_NEGATIVE_TERM = (
-    "missing-negative-term",
-    "The rows of only one class are charged. A model could then predict that class for everyone, at no cost.",
-    "What did the model give to the true class when y = 0, and when y = 1? Both kinds of row need a term.",
-)
-UNSTABLE = (
-    "unstable-bce",
-    "The formula is right on paper, but breaks down in floats. Beyond z = 37 a probability rounds to exactly 1, "
-    "so ln(1 - p) is -inf; beyond z = 709, e^z itself is inf.",
-    "Stay with the logits. For a large z, ln(1 + e^z) is z plus a small remainder. Can you write it so that no "
-    "exponent is ever positive?",
-)
-CLIPPED = (
-    "clipped-bce",
-    "A clip or an epsilon keeps the loss finite, but changes it. A confident mistake should cost about |z|; with "
-    "a cap, a bad model and a terrible one get the same score.",
-    "Take out the clip or epsilon, and stay with the logits. Can you write ln(1 + e^z) so that no exponent is "
-    "ever positive?",
-)
-
-
-def through_probabilities(z, y, clip=0.0, add=0.0):
-    p = np.clip(1 / (1 + np.exp(-z)), clip, 1 - clip)
-    return -y * np.log(p + add) - (1 - y) * np.log(1 - p + add)
-
-
-def as_probabilities(z, y):
-    return -y * np.log(z) - (1 - y) * np.log(1 - z)
-
-
-UNSTABLE_LOSSES = [through_probabilities, lambda z, y: np.log1p(np.exp(z)) - y * z]
-CLIPPED_LOSSES = [
-    partial(through_probabilities, clip=1e-15),
-    partial(through_probabilities, clip=1e-7),
-    partial(through_probabilities, add=1e-12),
-    partial(through_probabilities, add=1e-7),
-    lambda z, y: row_losses(np.clip(z, -30, 30), y),
-    lambda z, y: np.minimum(row_losses(z, y), 5000),
-    *(lambda z, y, cap=cap: softplus(np.minimum(z, cap)) - y * z for cap in (30, 50, 100, 250, 500, 700, 709)),
-]
-
-
-def each_loss(model, family):
-    return [partial(model, losses=losses) for losses in family]
-
-
-def weighted(positive, negative):
-    """Row losses in which each class's term has a factor."""
-    return lambda z, y: positive * y * softplus(-z) + negative * (1 - y) * softplus(z)
-
-
-def bce_with(z, y, *, losses=row_losses, reduce=np.mean, base=math.e):
-    return reduce(losses(z, y)) / math.log(base)
 
 
 bce_from_logits = Exercise(
@@ -178,6 +123,10 @@ bce_from_logits.mistake(
     lambda z, y: np.mean(softplus(-z) - (1 - y) * z),
     lambda z, y: np.mean(np.maximum(z, 0) - y * z - softplus(-np.abs(z))),
     lambda z, y: np.mean(np.maximum(z, 0) - y * z + softplus(np.abs(z))),
+)
+bce_from_logits.mistake(
+    *WRONG_DIVISOR,
+    *(lambda z, y, divisor=divisor: row_losses(z, y).sum() / divisor(len(y), 1) for divisor in WRONG_DIVISORS[1:3]),
 )
 bce_from_logits.mistake(*CLASSES_SWAPPED, partial(bce_with, losses=lambda z, y: row_losses(z, 1 - y)))
 bce_from_logits.mistake(
@@ -243,26 +192,6 @@ bce_from_logits.sound(
 )
 
 
-def log_loss_with(y, p, eps, *, guard=None, factors=(1, 1), reduce=np.mean, log=np.log):
-    """`guard(p, eps)` returns what goes into the two logarithms."""
-    one, zero = guard(p, eps) if guard else both_classes(np.clip(p, eps, 1 - eps))
-    return -reduce(factors[0] * y * log(one) + factors[1] * (1 - y) * log(zero))
-
-
-def both_classes(p):
-    return p, 1 - p
-
-
-def each_guard(*guards):
-    return [partial(log_loss_with, guard=guard) for guard in guards]
-
-
-def scikit_log_loss(y, p, eps):
-    from sklearn.metrics import log_loss
-
-    return log_loss(y, np.clip(p, eps, 1 - eps), labels=[0, 1])
-
-
 clipped_log_loss = Exercise(
     loss.clipped_log_loss,
     points=2,
@@ -313,7 +242,11 @@ clipped_log_loss.mistake(
     *spellings(log_loss_with, {"factors": (1, 0)}, {"factors": (0, 1)}),
     lambda y, p, eps: log_loss_with(y[y == 1], p[y == 1], eps),
 )
-clipped_log_loss.mistake(*WRONG_LOG_BASE, *spellings(log_loss_with, {"log": np.log2}, {"log": np.log10}))
+clipped_log_loss.mistake(
+    *WRONG_LOG_BASE,
+    *spellings(log_loss_with, {"log": np.log2}, {"log": np.log10}),
+    *(partial(log_loss_with, factors=f) for scale in 1 / np.log([2, 10]) for f in [(scale, 1), (1, scale)]),
+)
 clipped_log_loss.mistake(*CLASSES_SWAPPED, lambda y, p, eps: log_loss_with(1 - y, p, eps))
 clipped_log_loss.mistake(
     "epsilon-added",
@@ -323,6 +256,7 @@ clipped_log_loss.mistake(
     *each_guard(
         lambda p, eps: (p + eps, 1 - p + eps),
         lambda p, eps: both_classes(p + eps),
+        lambda p, eps: np.add(both_classes(np.clip(p, eps, 1 - eps)), eps),
         lambda p, eps: (p + eps, 1 - p),
         lambda p, eps: (p, 1 - p + eps),
         lambda p, eps: both_classes((p + eps) / (1 + 2 * eps)),
@@ -355,7 +289,7 @@ clipped_log_loss.mistake(
     "The clip is at a constant of your own, not at eps. That limit sets the price of a confident mistake, so it "
     "changes the result.",
     "Use the argument eps for both ends.",
-    *each_guard(*(lambda p, _, own=own: both_classes(np.clip(p, own, 1 - own)) for own in [*EPSILONS, 1e-6, 1e-16])),
+    *each_guard(*(lambda p, _, own=own: both_classes(np.clip(p, own, 1 - own)) for own in np.logspace(-16, -5, 12))),
 )
 clipped_log_loss.mistake(
     "partial-clip",
@@ -446,6 +380,7 @@ def check_on_models(exercise):
             case(*one, 0.0),
             case(*two, 0.0),
             case([[2.0]], [1], [0.25], 0.25, 0.0),
+            case([[1.0, 2.0]], [1], [1.0, -1.0], 0.0, 0.0),
             case([[1.0, 0.0], [1.0, 0.0], [0.0, 2.0]], [1, 1, 0], [0.0, 0.0], 0.0, 0.0),
             case([[1.0], [3.0], [2.0]], [1, 0, 0], [0.125], 0.25, 0.0),
         ],
@@ -489,8 +424,8 @@ def check_on_models(exercise):
     )
 
 
-def add_penalty_mistakes(exercise, model, *, intercept=(), scale=()):
-    """Add the slips in the penalty that J and its gradient share, with more spellings of two of them."""
+def add_penalty_mistakes(exercise, model, *, intercept=()):
+    """Add the slips in the penalty that J and its gradient share, with more spellings for the `intercept`."""
     exercise.mistake(
         "penalty-missing",
         "The result is that of the log-loss alone: the penalty never reaches it.",
@@ -510,13 +445,11 @@ def add_penalty_mistakes(exercise, model, *, intercept=(), scale=()):
         "penalty-scale",
         "The penalty has the wrong size. In J it is (lam / 2) · ‖w‖², added after the losses are averaged, so n "
         "plays no part in it.",
-        "Compare your penalty term with what it should be. Is the ratio 2, or n? The ½ is there to cancel the 2 "
-        "that comes from differentiating a square.",
+        "Compare your penalty term with what it should be. Is the ratio 2, n or lam? The ½ is there to cancel the "
+        "2 that comes from differentiating a square.",
         *spellings(model, *MISSCALED),
         lambda X, y, w, b, lam: model(X, y, w, b, lam / len(w)),
         lambda X, y, w, b, lam: model(X, y, w, b, 2 * lam / len(w)),
-        lambda X, y, w, b, lam: model(X, y, w, b, lam**2),
-        *scale,
     )
     exercise.mistake(
         "first-weight-unpenalized",
@@ -525,17 +458,6 @@ def add_penalty_mistakes(exercise, model, *, intercept=(), scale=()):
         "Look for a slice like `[1:]`, or a loop that starts at 1.",
         *spellings(model, {"spared": 0}, {"spared": -1}),
     )
-
-
-def with_penalty(term):
-    """The mean log-loss plus `term(w, b, lam)`."""
-    return lambda X, y, w, b, lam: loss_with(X, y, w, b, 0.0) + term(w, b, lam)
-
-
-def loss_by_rows(X, y, w, b, lam):
-    logits = [math.fsum(row * w) + b for row in X]
-    losses = [max(z, 0) - z * label + math.log(1 + math.exp(-abs(z))) for z, label in zip(logits, y, strict=True)]
-    return math.fsum(losses) / len(y) + lam * math.hypot(*w) ** 2 / 2
 
 
 penalized_loss = Exercise(
@@ -555,7 +477,6 @@ add_penalty_mistakes(
         with_penalty(lambda w, b, lam: lam / 2 * (w @ w) + lam * b**2),
         with_penalty(lambda w, b, lam: lam / 2 * np.sum(w**2 + b**2)),
     ],
-    scale=[with_penalty(lambda w, b, lam: w @ w / 2 * (lam > 0))],
 )
 penalized_loss.mistake(
     "norm-not-squared",
@@ -571,6 +492,7 @@ penalized_loss.mistake(
 penalized_loss.mistake(
     *SUM_NOT_MEAN,
     partial(loss_with, reduce=np.sum),
+    partial(loss_with, reduce=np.sum, n_power=1),
     partial(loss_with, losses=lambda z, y: softplus(z) - len(y) * y * z),
     partial(loss_with, losses=lambda z, y: len(y) * softplus(z) - y * z),
 )
@@ -611,25 +533,6 @@ penalized_loss.sound(
 )
 
 
-def each_residual(*residuals):
-    return [partial(gradient_with, residual=residual) for residual in residuals]
-
-
-def unsimplified(z, y):
-    p = 1 / (1 + np.exp(-z))
-    return ((1 - y) / (1 - p) - y / p) * p * (1 - p)
-
-
-def gradient_by_rows(X, y, w, b, lam):
-    residuals = [(1 + math.tanh((math.fsum(row * w) + b) / 2)) / 2 - label for row, label in zip(X, y, strict=True)]
-    return [math.fsum(X[:, j] * residuals) / len(y) + lam * w[j] for j in range(len(w))], sum(residuals) / len(y)
-
-
-def gradient_by_margins(X, y, w, b, lam):
-    signed = with_ones(X) * (2 * y - 1)[:, None]
-    return unstack(lam * stack(w, 0) - special.expit(-signed @ stack(w, b)) @ signed / len(y))
-
-
 gradient = Exercise(
     loss.gradient,
     points=3,
@@ -646,7 +549,6 @@ add_penalty_mistakes(
     gradient,
     gradient_with,
     intercept=spellings(gradient_with, {"on_intercept": 2.0}),
-    scale=[lambda X, y, w, b, lam: gradient_with(X, y, w, b, float(lam > 0))],
 )
 gradient.mistake(
     "sign-flipped",
@@ -663,6 +565,7 @@ gradient.mistake(
     "the data outweigh the penalty n times over.",
     "Repeat every row twice: neither grad_w nor grad_b may change. Are both divided by n?",
     *(partial(gradient_with, summed=summed) for summed in [(True, True), (True, False), (False, True)]),
+    partial(gradient_with, summed=(True, True), n_power=1),
 )
 gradient.mistake(*WRONG_DIVISOR, *(partial(gradient_with, divisor=d) for d in [*WRONG_DIVISORS, lambda n, d: n / 2]))
 gradient.mistake(
@@ -732,26 +635,6 @@ gradient.unsound(
 gradient.sound(
     gradient_by_rows, gradient_by_margins, *each_residual(lambda z, y: 1 / (1 + np.exp(-np.clip(z, -30, 30))) - y)
 )
-
-
-def differences_with(f, x, h, *, up=1.0, down=-1.0, width=2.0, step=None, drift=(0.0, 0.0)):
-    """Lengths are in steps. `drift` is what stays behind in the upper and the lower point after each coordinate."""
-    h = step or h
-    nudges = h * np.eye(len(x))
-    earlier = np.cumsum(nudges, axis=0) - nudges
-    uppers, lowers = x + up * nudges + drift[0] * earlier, x + down * nudges + drift[1] * earlier
-    return np.array([(f(upper) - f(lower)) / (width * h) for upper, lower in zip(uppers, lowers, strict=True)])
-
-
-def differences_in_place(f, x, h):
-    slopes = []
-    for i in range(len(x)):
-        x[i] += h
-        above = f(x)
-        x[i] -= 2 * h
-        slopes.append((above - f(x)) / 2 / h)
-        x[i] += h
-    return slopes
 
 
 numerical_gradient = Exercise(
