@@ -15,6 +15,10 @@ def on_the_odds(p, factor):
     return p * factor / (p * factor + 1 - p)
 
 
+def capped(margin):
+    return lambda p, factor: np.clip(p * factor, margin, 1 - margin)
+
+
 def adjust(p, old, new, *, priors=lambda old, new: (old, new), prior_odds=odds, apply=on_the_odds):
     old, new = priors(old, new)
     return apply(p, prior_odds(new) / prior_odds(old))

@@ -10,7 +10,7 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from graders import imbalance_cases as cases
 from graders.imbalance_cases import extreme, labels, shifts, two_kinds
-from graders.imbalance_models import adjust, below, em, odds, on_the_odds, weights
+from graders.imbalance_models import adjust, below, capped, em, odds, on_the_odds, weights
 from logitlab.authoring import Exercise, Tolerance
 from logitlab.checking.general import IMPRECISE
 from solutions import imbalance
@@ -92,6 +92,9 @@ balanced_class_weights.sound(
 )
 
 
+CAPS = [capped(margin) for margin in (0, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)]
+
+
 def adjusted_in_fractions(p, old, new):
     return [float(adjust(Fraction(risk), Fraction(old), Fraction(new))) for risk in p]
 
@@ -110,7 +113,7 @@ adjust_to_prevalence.check(
     shifts(),
     cases=28,
     weight=3,
-    examples=[(np.array([0.6]), 0.2, 0.4), (np.array([0.5, 0.9]), 0.5, 0.1), (np.array([0.3, 0.8, 0.3]), 0.3, 0.5)],
+    examples=[(np.array([0.5]), 0.2, 0.6), (np.array([0.5, 0.9]), 0.5, 0.1), (np.array([0.3, 0.8, 0.3]), 0.3, 0.5)],
 )
 adjust_to_prevalence.check(
     "extreme probabilities and prevalences",
@@ -141,9 +144,7 @@ adjust_to_prevalence.mistake(
     "You rescale the event's probability, but do not make the two classes add up to 1 again. The result can pass 1.",
     "The probability of no event changes too, by its own factor. What must each case's two numbers be divided by?",
     partial(adjust, prior_odds=lambda q: q, apply=np.multiply),
-    partial(adjust, prior_odds=lambda q: q, apply=lambda p, factor: np.minimum(p * factor, 1)),
-    partial(adjust, prior_odds=lambda q: q, apply=lambda p, factor: np.minimum(p * factor, 0.999)),
-    partial(adjust, prior_odds=lambda q: q, apply=lambda p, factor: np.minimum(p * factor, 1 - 1e-6)),
+    *(partial(adjust, prior_odds=lambda q: q, apply=cap) for cap in CAPS),
     lambda p, old, new: p * old / new,
     lambda p, old, new: p * new / p.mean(),
     lambda p, old, new: p / p.sum(),
@@ -165,7 +166,7 @@ adjust_to_prevalence.mistake(
     "a probability, it can push the result past 1.",
     "What are each case's odds before and after, and which probability has those odds?",
     partial(adjust, apply=np.multiply),
-    *(partial(adjust, apply=lambda p, f, cap=cap: np.minimum(p * f, cap)) for cap in (1, 0.999, 1 - 1e-6)),
+    *(partial(adjust, apply=cap) for cap in CAPS),
 )
 adjust_to_prevalence.mistake(
     "negative-class-ignored",
@@ -218,7 +219,7 @@ def flagged_share(p, threshold=0.5):
 estimate_prevalence = Exercise(
     imbalance.estimate_prevalence,
     points=3,
-    tolerance=Tolerance(relative=0, absolute=1e-3, near=0),
+    tolerance=Tolerance(relative=0, absolute=1e-3, near=1e-9),  # only rounding to two places is near
     seconds=15,  # an answer may take thousands of steps, each through a stand-in helper
     hints=[
         "Suppose that you knew the new prevalence. How would you correct p, and what would its mean then be?",
@@ -231,7 +232,7 @@ estimate_prevalence.check(
     cases.quick_populations(),
     cases=14,
     weight=2,
-    examples=[(np.array([0.9, 0.1, 0.1]), 0.4), (np.array([0.9, 0.8, 0.02]), 0.2)],
+    examples=[(np.array([0.9, 0.1, 0.1]), 0.5), (np.array([0.9, 0.8, 0.02]), 0.2)],
 )
 estimate_prevalence.check(
     "weak evidence, which takes many steps",
