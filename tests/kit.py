@@ -88,3 +88,17 @@ def public_python():
             subprocess.run(probe, env=environment, user="nobody", cwd="/", check=True, capture_output=True)
             return python, environment
     pytest.skip("the interpreter or the checkout is closed to other users")
+
+
+WITHOUT_LANDLOCK = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+
+
+def without_landlock(*line):
+    """Return a command line that runs `line` as on a kernel that lacks Landlock."""
+    return [sys.executable, "-c", WITHOUT_LANDLOCK, *map(str, line)]

@@ -25,6 +25,7 @@ from kit import (
     script,
     students_in,
     with_sigmoid,
+    without_landlock,
     write,
 )
 
@@ -167,20 +168,11 @@ def test_nothing_outside_is_touched_or_left_behind(run):
     assert not [place for place in places if place.startswith(str(run.scratch))]
 
 
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
-rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
-"""
-
-
 def test_without_landlock_a_class_is_refused_but_own_work_is_checked(tmp_path):
     folder = write(tmp_path / "class", {"ana.py": script()})
 
     def run(*args):
-        line = [sys.executable, "-c", WITHOUT_LANDLOCK, *command(*args, "--only", THREE)]
+        line = without_landlock(*command(*args, "--only", THREE))
         return subprocess.run(line, capture_output=True, text=True)
 
     refused = run("grade", folder, "--out", tmp_path / "out")

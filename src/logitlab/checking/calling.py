@@ -103,12 +103,8 @@ def record(function: Callable[..., Any], args: Sequence[Any], locate: Locator) -
     except BaseException as error:
         failure = Failure.of(error, locate)
         return [None, [failure.kind, failure.message, failure.where], [], sink.used]
-    return [
-        value,
-        None,
-        [i for i, arg in enumerate(args) if arg is not copies[i] and _changed(arg, copies[i])],
-        sink.used,
-    ]
+    changed = [i for i, arg in enumerate(args) if arg is not copies[i] and _changed(arg, copies[i])]
+    return [value, None, changed, sink.used]
 
 
 def call_all(

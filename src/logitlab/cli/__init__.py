@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from logitlab.cli import check, course, export, grade, handout, hint, nbgrader, report
+from logitlab.cli import check, course, export, grade, gradescope, handout, hint, nbgrader, report
 from logitlab.errors import KitFault, UsageError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(report.report)
 app.command()(export.export)
 app.command()(handout.handout)
 app.command()(nbgrader.nbgrader)
+app.command()(gradescope.gradescope)
 app.command("list")(course.list_exercises)
 app.command()(course.init)
 app.command()(course.build)

@@ -1,6 +1,6 @@
 """Mark one submission, exercise by exercise."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cache
@@ -47,7 +47,9 @@ class Grader(ExitStack):
         marks, notes = self.mark(submission, self.assignment.tasks)
         return student_of(entry, submission, marks, notes)
 
-    def mark(self, submission: Submission, tasks: Sequence[Task]) -> tuple[dict[str, Mark], list[str]]:
+    def mark(
+        self, submission: Submission, tasks: Sequence[Task], on_mark: Callable[[str, Mark], None] | None = None
+    ) -> tuple[dict[str, Mark], list[str]]:
         """Return the marks, and notes on how the submission was read."""
         work = Work(submission, self.assignment.catalogue)
         marks: dict[str, Mark] = {}
@@ -60,6 +62,8 @@ class Grader(ExitStack):
                     marks[task.name] = mark_of(task, fault_verdict(fault))
                 finally:
                     self._reference.close()
+                if on_mark:
+                    on_mark(task.name, marks[task.name])
         notes = [note for task in tasks for note in remarks.rival_attempts(work, task.name)]
         return marks, notes + remarks.skipped_statements(work, runner.dropped)
 
