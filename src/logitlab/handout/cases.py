@@ -2,7 +2,7 @@
 
 import copy
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,15 @@ from logitlab.authoring.exercise import CheckPlan, Exercise, Spelling
 from logitlab.authoring.tracing import is_caught, traces_of
 from logitlab.checking.compare import Level, compare
 from logitlab.checking.plain import pack
-from logitlab.checking.sheet import Case, Check, Sheet, Tolerance
+from logitlab.checking.sheet import Case, Check, Sheet, Tolerance, Trace
 from logitlab.checking.show import MOST_ITEMS, size
 from logitlab.errors import KitFault
-from logitlab.handout.variants import Args, neighbours, shortened
+from logitlab.handout.variants import Args, neighbours, reordered, shortened
 
 PUBLIC_SEED = -1  # a course's seed is never negative
 FEWEST_CASES = 5  # of each check
 CATCHES = 3  # small cases on which each mistake shows, since on one alone two mistakes may coincide
+SAMPLES = 4
 SMALL = 60  # numbers in a case
 ALIKE = Tolerance(relative=0.05, absolute=0.01)
 
@@ -33,12 +34,13 @@ def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
     checks: list[Check] = []
     for plan, check in zip(exercise.checks, drawn.checks, strict=True):
         pool = {key_of(case.args): case for case in _candidates(exercise, plan, check)}
-        cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], checks)
+        edges = {key_of(reordered(case.args)) for case in check.cases[: len(plan.examples)]}
+        cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], edges, checks)
         taken |= {key_of(case.args) for case in cases}
         checks += [replace(check, cases=cases)] if cases else []
     if all(check.edge for check in checks):
         return Sheet(exercise.name, exercise.parameters, [])
-    return replace(drawn, checks=checks, traces=traces_of(exercise, checks))
+    return replace(drawn, checks=checks, traces=list(map(_thinned, traces_of(exercise, checks))))
 
 
 def key_of(args: Any) -> str:
@@ -66,11 +68,12 @@ def _vetted(exercise: Exercise, args: Args) -> Case | None:
         return None
 
 
-def _choose(exercise: Exercise, pool: Sequence[Case], earlier: Sequence[Check]) -> list[Case]:
-    """Take the smallest cases, and then those that the mistakes need in order to show."""
+def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], earlier: Sequence[Check]) -> list[Case]:
+    """Take some small cases, those with the keys `edges`, and then those that the mistakes need in order to show."""
     pool = sorted(pool, key=lambda case: size(case.args))
     small = [i for i, case in enumerate(pool) if size(case.args) <= SMALL]
     chosen = set(small[:: max(1, len(small) // FEWEST_CASES)][:FEWEST_CASES] or range(len(pool))[:1])
+    chosen |= {i for i in small if key_of(pool[i].args) in edges}
     before = [case for check in earlier for case in check.cases]
     for spelling in exercise.spellings:
         known = is_caught(exercise, spelling, before)
@@ -83,6 +86,12 @@ def _choose(exercise: Exercise, pool: Sequence[Case], earlier: Sequence[Check]) 
                 chosen.add(i)
                 found += 1
     return [pool[i] for i in sorted(chosen)]
+
+
+def _thinned(trace: Trace) -> Trace:
+    """Keep few samples, which are most of a sheet's size. Those after a mistake's first check only rank it."""
+    first = next((check for check, samples in enumerate(trace.samples) if samples), None)
+    return replace(trace, samples=[samples[: SAMPLES if c == first else 1] for c, samples in enumerate(trace.samples)])
 
 
 def _with(exercise: Exercise, **changes: Any) -> Exercise:

@@ -9,14 +9,19 @@ Args = tuple[Any, ...]
 NUDGE = 0.002
 
 
-def neighbours(args: Args, others: Sequence[Args]) -> Iterator[Args]:
-    """Yield the same rows in another order, and then `args` with one argument moved towards the `others`."""
+def reordered(args: Args) -> Args:
+    """Return the same rows in another order, or `args` if it cannot be told what belongs to a row."""
     arrays = [arg for arg in args if isinstance(arg, np.ndarray) and arg.ndim]
-    # In a square matrix, or beside lists of indices, it cannot be told what belongs to a row.
     square = len(arrays) > 1 and any(array.shape[1:2] == array.shape[:1] for array in arrays)
-    if arrays and not square and not any(isinstance(arg, (list, tuple)) for arg in args):
-        rows = [array for array in arrays if len(array) == len(arrays[0])]
-        yield tuple(np.roll(arg, 1, axis=0) if any(arg is row for row in rows) else arg for arg in args)
+    if square or any(isinstance(arg, (list, tuple)) for arg in args):  # a list may hold indices of rows
+        return args
+    rows = [array for array in arrays if len(array) == len(arrays[0])]
+    return tuple(np.roll(arg, 1, axis=0) if any(arg is row for row in rows) else arg for arg in args)
+
+
+def neighbours(args: Args, others: Sequence[Args]) -> Iterator[Args]:
+    """Yield `args` reordered, and then with one number at a time moved a little towards the `others`."""
+    yield reordered(args)
     for position, arg in enumerate(args):
         peers = [other[position] for other in others]
         if isinstance(arg, float) and arg and np.isfinite(arg):

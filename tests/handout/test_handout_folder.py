@@ -1,0 +1,133 @@
+"""`python check.py` and `pytest` in a handout's folder, with no logitlab; and the grader on the same folder."""
+
+import json
+
+import pytest
+from student import GRADIENT, SIGMOID, solution_parts
+
+from logitlab.grading import OWN_WORK, Grader
+from logitlab.intake import single_entry
+
+MIRRORED = SIGMOID.replace("-z", "z")
+
+
+@pytest.fixture(scope="module")
+def grade(assignment):
+    with Grader(assignment, OWN_WORK) as grader:
+        yield lambda path: grader.grade(single_entry(path))
+
+
+def test_solved_modules_pass_by_command_and_by_pytest(student, released, assignment):
+    for unit in released[0].units:
+        student.write(f"{unit}.py", "\n\n".join(solution_parts(unit).values()))
+    assert student.run("check.py").returncode == 0
+    assert f"{len(assignment.tasks)} passed" in student.run("-m", "pytest").stdout
+
+
+def test_a_mistake_is_named_by_command_and_by_pytest(student):
+    student.write("odds.py", MIRRORED)
+    for run in (student.run("check.py", "odds"), student.run("-m", "pytest", "-k", "odds-sigmoid")):
+        assert run.returncode == 1
+        assert "[sigmoid-sign]" in run.stdout
+
+
+def test_a_mistyped_name(student):
+    run = student.run("check.py", "sigmod")
+    assert run.returncode == 2
+    assert "Did you mean 'sigmoid'?" in run.stderr
+
+
+@pytest.mark.parametrize("helper", ["odds.py", "odds.ipynb"])
+@pytest.mark.parametrize(
+    "caller",
+    [GRADIENT, "from odds import sigmoid" + GRADIENT, "import odds" + GRADIENT.replace("sigmoid", "odds.sigmoid")],
+    ids=["bare", "from", "import"],
+)
+def test_a_helper_in_another_file_works_as_in_the_grader(student, grade, helper, caller):
+    student.fill("loss", gradient=caller)
+    if helper == "odds.py":
+        student.write(helper, "import numpy as np\n" + SIGMOID)
+    else:
+        student.fill("odds", sigmoid=SIGMOID)
+    assert "gradient: passed" in student.check("gradient")
+    assert grade(student.folder).exercises["gradient"].status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (SIGMOID + "while True: pass\ninput()\nsigmoid = sigmoid(2)", "sigmoid: passed"),
+        ("%matplotlib inline\n!pip list\n" + SIGMOID + "def logit(p:\nprint 'x'", "sigmoid: passed"),
+        (SIGMOID + "print(sigmoid(", "sigmoid: passed"),
+        (MIRRORED + SIGMOID + "def sigmoid(z):\n    raise NotImplementedError", "sigmoid: passed"),
+        ("ONE = 1\ndef _e(z): return np.exp(-z)\nsigmoid = lambda z: ONE / (1 + _e(z))", "sigmoid: passed"),
+        ("def sigmoid(z): return 1 / (1 + np.exp(-float(z)))\nsigmoid = np.vectorize(sigmoid)", "sigmoid: passed"),
+        ("\ufeff" + SIGMOID.replace("\n", "\r\n"), "sigmoid: passed"),
+        ("from scipy.special import expit as sigmoid", "[library-shortcut]"),
+        ("def sigmoid(z):\n    return (1 +\n", "SyntaxError: '(' was never closed\n      at odds.py, line 2"),
+        ("def _e(z:\n    pass\ndef sigmoid(z): return _e(z)", "SyntaxError"),
+        ("ONE = 1 / 0\ndef sigmoid(z): return ONE", "ZeroDivisionError: division by zero\n      at odds.py, line 1"),
+        ("def sigmoid(z):\n    print(z)", "[returns-nothing]"),
+        ("def sigmoid(z):\n    raise SystemExit", "Return the result instead"),
+        ("", "sigmoid: not written yet"),
+    ],
+)
+def test_modules_as_students_write_them(student, text, expected):
+    student.write("odds.py", text)
+    assert expected in student.check("sigmoid")
+
+
+def test_a_wrong_or_unwritten_helper_is_pointed_at(student):
+    student.write("loss.py", GRADIENT)
+    assert "gradient calls sigmoid, which is not written yet" in student.check("gradient")
+    student.write("odds.py", MIRRORED)
+    assert "gradient calls sigmoid, which is not right yet" in student.check("gradient")
+
+
+def test_of_two_attempts_the_one_that_is_graded_is_checked(student, grade):
+    student.write("odds.py", SIGMOID)
+    student.fill("odds", sigmoid=MIRRORED)
+    assert "This is the sigmoid in odds.ipynb" in student.check("sigmoid")
+    assert grade(student.folder).exercises["sigmoid"].pitfalls[0] == "sigmoid-sign"
+
+
+def test_a_damaged_file_costs_only_itself(student):
+    student.write("odds.py", SIGMOID)
+    student.write("odds.ipynb", '{"cells": [')
+    output = student.check("sigmoid")
+    assert "sigmoid: passed" in output
+    assert "odds.ipynb cannot be read" in output
+
+
+@pytest.mark.parametrize("text", ["def sigmoid(z):\n    while True: pass", "while True: k = 1\nsigmoid = lambda z: k"])
+def test_an_endless_loop_ends_by_itself(student, text):
+    index = json.loads((student.folder / "_checks/index.json").read_text())
+    index["exercises"]["sigmoid"]["seconds"] = 0.2
+    student.write("_checks/index.json", json.dumps(index))
+    student.write("odds.py", text)
+    assert "was still running after 1 seconds\n      at odds.py, line" in student.check("sigmoid")
+
+
+def test_a_question_is_checked_for_form_only(student, released):
+    name, sheet = next((name, sheet) for name, sheet in released[0].sheets.items() if sheet.options)
+    for letter in sheet.options:
+        student.write("mine.py", f"def {name}(): return {{{letter!r}}}")
+        assert student.check(name) == f"{name}: answered\n    You chose {letter}. Only the form is checked here.\n"
+    student.write("mine.py", f"def {name}(): return 3")
+    assert "expected a set of letters" in student.check(name)
+
+
+def test_the_grader_finds_nothing_in_an_untouched_handout(student, grade):
+    graded = grade(student.folder)
+    assert graded.notes == []
+    assert {name: mark.feedback for name, mark in graded.exercises.items()} == {
+        name: f"{name} is still the stub." for name in graded.exercises
+    }
+
+
+def test_the_set_up_cell_does_not_disturb_an_answer_that_shares_its_names(student, grade):
+    shared = "import sys\ndef check(z): return z + 0 * sys.maxsize\ndef plot(z): return np.exp(-check(z))\n"
+    student.fill("odds", sigmoid=shared + "def sigmoid(z): return 1 / (1 + plot(z))")
+    graded = grade(student.folder / "odds.ipynb")
+    assert (graded.exercises["sigmoid"].status, graded.notes) == ("passed", [])
+    assert "b64decode" not in graded.exercises["sigmoid"].code
