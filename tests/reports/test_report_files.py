@@ -120,3 +120,30 @@ def test_students_count_once_and_unnamed_answers_are_grouped_by_their_values(tmp
         ("1", ""),
         ("", "answer_0"),
     ]
+
+
+def test_the_first_screen_lists_what_needs_attention(tmp_path):
+    nothing = mark(0, status="missing")
+    page = report(
+        tmp_path,
+        [
+            student("fine", 4),
+            student("slow", mark(0, status="timeout")),
+            student("unlucky", mark(0, status="ungraded"), readable=False),
+            student("scanned", nothing, readable=False, notes=["It is a PDF."]),
+            student("blank", nothing),
+            student("absent", nothing, submitted=False, readable=False),
+            student("stranger", 4, on_roster=False),
+        ],
+    )
+    attention = page.partition('id="attention"')[2].partition("</section>")[0]
+    assert re.findall(r"<h3>(.*?)</h3>.*?<bdi>(\w+)", attention, re.DOTALL) == [
+        ("Ungraded", "unlucky"),
+        ("Unreadable", "scanned"),
+        ("Not on the roster", "stranger"),
+        ("Timed out", "slow"),
+        ("No answers found", "blank"),
+        ("Nothing handed in", "absent"),
+    ]
+    assert attention.count("<bdi>") == 6 and "It is a PDF." in attention
+    assert "Not graded yet" in (tmp_path / "feedback" / "unlucky.html").read_text(encoding="utf-8")

@@ -72,6 +72,7 @@ class Mask:
 
     def _outcome(self, line: str) -> str:
         """Keep numbers and the kind of an exception, but no message and no place in a file."""
+        line = line.partition(", which is ")[0]  # which may name the student's own class
         plain = _PLAIN_OUTCOME.fullmatch(line)
         if plain and plain["kind"]:
             return f"  raised {plain['kind'] if plain['kind'] in tokens.PYTHON_WORDS else 'an exception'}"

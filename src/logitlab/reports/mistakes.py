@@ -50,7 +50,8 @@ def misconceptions(gradebook: Gradebook) -> list[Misconception]:
         typical = _typical([answer for answer in shown if answer.mark.pitfalls == [pitfall]] or shown)
         lesson = gradebook.results.lessons.get(pitfall) or _graders_lesson(pitfall, typical.mark)
         exercises = Counter(answer.exercise for answer in shown).most_common()
-        found.append(Misconception(pitfall, lesson, {answer.student for answer in shown}, exercises, _sample(typical)))
+        students = {answer.student for answer in shown}
+        found.append(Misconception(pitfall, lesson, students, exercises, _sample(typical, pitfall)))
     return sorted(found, key=lambda each: (-len(each.students), -len(answers[each.id]), each.id))
 
 
@@ -80,19 +81,18 @@ def _wrong_answers(gradebook: Gradebook) -> list[Answer]:
 
 
 def _typical(answers: Sequence[Answer]) -> Answer:
-    """Return the shortest of the answers that behave in the commonest way. A failing call tells more than a choice."""
-    answers = [answer for answer in answers if _evidence(answer.mark)] or answers
+    """Return the shortest of the answers that behave in the commonest way. Code tells more than a question does."""
+    answers = [answer for answer in answers if f"def {answer.exercise}()" not in answer.mark.code] or answers
     ways = Counter((answer.exercise, answer.mark.fingerprint) for answer in answers)
     return min(answers, key=lambda answer: (-ways[answer.exercise, answer.mark.fingerprint], len(answer.mark.code)))
 
 
-def _evidence(mark: Mark) -> str:
-    first = mark.feedback.partition("\n\n")[0].partition("\nTry this:")[0]
-    return "" if first.startswith("[") or "\n[" in first else first
-
-
-def _sample(answer: Answer) -> Sample:
-    return Sample(answer.student, answer.exercise, answer.mark.code, _evidence(answer.mark))
+def _sample(answer: Answer, pitfall: str = "") -> Sample:
+    """The evidence is the feedback's first paragraph or, for a question, the one on the option that was chosen."""
+    paragraphs = answer.mark.feedback.split("\n\n")
+    told = next((each for each in paragraphs if f"\n[{pitfall}] " in each), paragraphs[0])
+    evidence = told.partition("\nTry this:")[0].replace(f"[{pitfall}] ", "")
+    return Sample(answer.student, answer.exercise, answer.mark.code, evidence)
 
 
 def _graders_lesson(pitfall: str, mark: Mark) -> Lesson:
