@@ -1,0 +1,467 @@
+"""Graders for the unit on an honest protocol."""
+
+import statistics
+from functools import partial
+
+import numpy as np
+from hypothesis import strategies as st
+
+from graders.inputs import LARGE_SIZES, SMALL_SIZES, log_uniform, sigma
+from graders.protocol_mistakes import declare_mistakes
+from graders.protocol_model import Recipe, Study, error_rate, library, log_loss, newton, right_answers
+from graders.protocol_probe import find_leaks
+from graders.protocol_studies import studies
+from logitlab.authoring import Exercise, Tolerance, drawn
+from solutions import protocol
+
+SOLVER_TOLERANCE = Tolerance(relative=0, absolute=2e-3, near=0)
+SOLVERS = [newton, *map(library, ["lbfgs", "newton-cg", "sag", "saga"])]
+
+
+@drawn
+def two_sets(draw, rng, sizes, scales=(1.0, 1.0), offset=3.0, constant=False):
+    """`(X_train, X_test)` from different populations."""
+    n, d = draw(st.sampled_from(sizes))
+    scale, centre = log_uniform(rng, *scales, d), rng.normal(size=d) * offset
+    train = (centre + rng.normal(size=(n, d)) * rng.uniform(0.5, 3, d)) * scale
+    test = (centre + 1 + rng.normal(size=(draw(st.sampled_from([3, n, d, 5, 2])), d)) * 2) * scale
+    if constant:
+        train[:, rng.integers(d)] = draw(st.sampled_from([2.0, 0.0, -3.5, 1024.0]))
+    return train, test
+
+
+def or_one(spread):
+    return np.where(spread == 0, 1.0, spread)
+
+
+def standardize_with(X_train, X_test, *, seen=lambda a, b: (a, a), centre=np.mean, spread=np.std, guard=or_one, axis=0):
+    """`seen` gives the rows whose statistics scale each set."""
+    return tuple(
+        (X - centre(like, axis=axis, keepdims=True)) / guard(spread(like, axis=axis, keepdims=True))
+        for X, like in zip((X_train, X_test), seen(X_train, X_test), strict=True)
+    )
+
+
+def mixed_statistics(X_train, X_test, *, means, deviations):
+    """Scale by the means of one pair of sets and the deviations of another, each given by position."""
+    sets = X_train, X_test, np.vstack([X_train, X_test])
+    return tuple((sets[i] - sets[means[i]].mean(axis=0)) / or_one(sets[deviations[i]].std(axis=0)) for i in (0, 1))
+
+
+def standard_scaler(X_train, X_test):
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler()
+    return scaler.fit_transform(X_train), scaler.transform(X_test)
+
+
+def column_by_column(X_train, X_test):
+    columns = [(statistics.fmean(column), statistics.pstdev(column) or 1.0) for column in X_train.T.tolist()]
+    return [[[(x - m) / s for x, (m, s) in zip(row, columns, strict=True)] for row in X] for X in (X_train, X_test)]
+
+
+standardize = Exercise(
+    protocol.standardize,
+    points=2,
+    hints=[
+        "You need one mean and one deviation for each column. Which rows may they come from?",
+        "The test rows are shifted and divided by the very same numbers as the training rows.",
+        "Before you divide, replace each deviation that is exactly 0, and no other.",
+    ],
+)
+standardize.check(
+    "ordinary columns",
+    two_sets([size for size in SMALL_SIZES if size[0] > 1]),
+    cases=24,
+    weight=4,
+    examples=[(np.array([[1.0, 0.0], [5.0, 8.0]]), np.array([[9.0, 2.0], [3.0, 16.0]]))],
+)
+standardize.check(
+    "constant columns and single rows",
+    two_sets(SMALL_SIZES, constant=True),
+    cases=14,
+    edge=True,
+    examples=[
+        (np.array([[5.0], [5.0]]), np.array([[7.0]])),
+        (np.array([[1.0, 2.0]]), np.array([[3.0, 2.0]])),
+        (np.array([[0.0, 1.0], [0.0, -1.0]]), np.array([[0.0, 400.0]])),
+    ],
+)
+standardize.check(
+    "tiny and huge scales",
+    two_sets([(7, 3), (12, 4), (4, 1), (5, 2), LARGE_SIZES[0]], scales=(1e-9, 1e9), offset=100.0),
+    cases=10,
+    edge=True,
+    examples=[
+        (np.array([[0.0], [2e-9]]), np.array([[5e-9]])),
+        (np.array([[0.0], [2e-13]]), np.array([[5e-13]])),
+        (np.array([[1e6], [1e6 + 2]]), np.array([[1e6 + 5]])),
+    ],
+)
+standardize.mistake(
+    "leak-scaler",
+    "The test rows help to set the mean or the deviation. So they shape the data that the model learns from, "
+    "and the test is no longer about unseen cases.",
+    "Would `Z_train` change if `X_test` did? Compute both statistics before you touch `X_test`.",
+    partial(standardize_with, seen=lambda a, b: [np.vstack([a, b])] * 2),
+    partial(standardize_with, seen=lambda a, b: (b, b)),
+    partial(standardize_with, seen=lambda a, b: (a, np.vstack([a, b]))),
+    partial(mixed_statistics, means=(2, 2), deviations=(0, 0)),
+    partial(mixed_statistics, means=(0, 0), deviations=(2, 2)),
+    partial(mixed_statistics, means=(0, 0), deviations=(1, 1)),
+    partial(mixed_statistics, means=(1, 1), deviations=(0, 0)),
+    voids=True,
+)
+standardize.mistake(
+    "test-scaled-separately",
+    "The test set is scaled by its own statistics. The same raw value then means one thing in training and "
+    "another in the test, and a real shift between the two is erased.",
+    "Learn the mean and the deviation once, from `X_train`. With a scaler, the test set gets `transform` alone.",
+    partial(standardize_with, seen=lambda a, b: (a, b)),
+    partial(mixed_statistics, means=(0, 1), deviations=(0, 0)),
+    partial(mixed_statistics, means=(0, 0), deviations=(0, 1)),
+    voids=True,
+)
+standardize.mistake(
+    "sample-deviation",
+    "This deviation divides by n - 1. `StandardScaler`, and this task, use the population one, which divides by n.",
+    "Look at `ddof`. pandas and `statistics.stdev` default to the sample deviation; NumPy does not.",
+    partial(standardize_with, spread=partial(np.std, ddof=1)),
+)
+standardize.mistake(
+    "wrong-axis",
+    "The statistics are taken along the rows, or over the whole table. Each feature has its own unit, so each "
+    "column needs its own mean and deviation.",
+    "For X of shape (n, d), the means must have shape (d,). Which `axis` gives that?",
+    partial(standardize_with, axis=None),
+    partial(standardize_with, axis=1),
+    partial(standardize_with, axis=1, seen=lambda a, b: (a, b)),
+    partial(standardize_with, spread=lambda X, **_: X.std()),
+    partial(standardize_with, centre=lambda X, **_: X.mean()),
+    lambda a, b: tuple((X - a.mean(axis=1)) / or_one(a.std(axis=1)) for X in (a, b)),
+)
+standardize.mistake(
+    "variance-not-deviation",
+    "You divide by the variance, which is in squared units. The scaled columns then still depend on the unit.",
+    "Which function of the variance has the same unit as the data?",
+    partial(standardize_with, spread=np.var),
+)
+standardize.mistake(
+    "statistics-after-scaling",
+    "`X_train` is scaled first, and the statistics for the test set are then taken from the result, whose mean "
+    "is 0. Or the test set is not scaled at all.",
+    "Keep the raw mean and deviation in variables of their own, and apply them to both sets.",
+    lambda a, b: (standardize_with(a, b)[0], b),
+)
+standardize.mistake(
+    "zero-division",
+    "A constant column has a deviation of 0. Dividing by that gives nan or inf, and dividing by a tiny number "
+    "makes any other test value huge. Such a column is to be centred, then divided by 1.",
+    "Replace the deviations that are 0, and leave the others exactly as they are.",
+    partial(standardize_with, guard=lambda s: s),
+    *(partial(standardize_with, guard=lambda s, tiny=tiny: s + tiny) for tiny in (1e-9, 1e-10, 1e-12, 1e-15)),
+    *(partial(standardize_with, guard=partial(np.maximum, tiny)) for tiny in (1e-6, 1e-8, np.finfo(float).eps)),
+    partial(standardize_with, guard=lambda s: np.where(s == 0, np.inf, s)),
+    lambda a, b: tuple(map(np.nan_to_num, standardize_with(a, b, guard=lambda s: s))),
+    symptom="not-finite",
+)
+standardize.unsound(
+    partial(standardize_with, guard=partial(np.maximum, 1.0)),
+    partial(standardize_with, guard=lambda s: np.where(s < 1e-8, 1.0, s)),
+    partial(standardize_with, guard=lambda s: s if s.all() else 1.0),
+    partial(standardize_with, centre=lambda X, **_: X.mean(axis=0) * (X.std(axis=0) > 0)),
+    lambda a, b: tuple(np.clip(Z, -100, 100) for Z in standardize_with(a, b)),
+)
+standardize.sound(standard_scaler, column_by_column)
+
+
+LABELS = [
+    [0, 1],
+    [-1, 1],
+    [1, 2],
+    [0, 1, 2],
+    [0, 1, 2, 3, 4],
+    [1, 10, 2, 100],
+    [-2, -1, 0, 3],
+    ["fraud", "honest"],
+    ["no", "yes"],
+    ["0", "1", "10"],
+    ["spam", "not spam", "spam?", "Spam"],
+]
+
+
+@drawn
+def predictions(draw, rng, shuffled):
+    """`(proba, classes, event)`."""
+    classes = LABELS[rng.integers(len(LABELS))]
+    classes = rng.permutation(classes) if shuffled else np.sort(classes)
+    n = draw(st.sampled_from([3, len(classes), 1, 2, 7]))
+    return rng.dirichlet(np.ones(len(classes)), n), classes, rng.choice(classes).item()
+
+
+def column(index):
+    return lambda proba, classes, event: proba[:, index(list(classes), event)]
+
+
+TWO_ROWS = np.array([[0.9, 0.1], [0.3, 0.7]])
+
+event_probability = Exercise(
+    protocol.event_probability,
+    hints=[
+        "A label is a name, not a position. `classes[k]` says which label column k stands for.",
+        "Find the position of `event` in `classes`, as one integer, and take that column.",
+    ],
+)
+event_probability.check(
+    "sorted labels",
+    predictions(shuffled=False),
+    weight=2,
+    examples=[
+        (TWO_ROWS, np.array(labels), event)
+        for labels, event in [([0, 1], 0), ([0, 1], 1), ([1, 2], 1), ([-1, 1], -1), (["fraud", "honest"], "fraud")]
+    ]
+    + [(np.array([[0.2, 0.5, 0.3]]), np.array([1, 2, 3]), 2)],
+)
+event_probability.check(
+    "labels in any order",
+    predictions(shuffled=True),
+    examples=[
+        (TWO_ROWS, np.array(labels), labels[1])
+        for labels in ([1, 0], [10, 1], ["spam?", "spam"], ["not spam", "spam"], ["Spam", "spam"], [1000001, 1000000])
+    ]
+    + [(np.array([[1.0, 0.0], [0.0, 1.0]]), np.array([1, 0]), 1)],
+)
+event_probability.mistake(
+    "positive-class-swapped",
+    'You take a fixed column, or the wrong one of two. With classes ["fraud", "honest"], column 1 is the chance '
+    "of being honest, so every risk comes out reversed.",
+    "Let `classes` and `event` decide the column.",
+    *(column(lambda classes, event, k=k: k) for k in (1, -1, 0)),
+    column(lambda classes, event: -1 - classes.index(event)),
+    column(lambda classes, event: int(classes[0] != event)),
+    column(lambda classes, event: int(classes[1] == event)),
+    column(lambda classes, event: classes.index(max(classes))),
+    lambda *args: 1 - protocol.event_probability(*args),
+)
+event_probability.mistake(
+    "label-as-index",
+    "The label, or its rank, is used as a column number. That works only while the classes are 0, 1, 2, ... in "
+    "order, and they may be any integers or strings, in any order.",
+    "Search `classes`, as it is given, for the place where `event` stands.",
+    column(lambda classes, event: event),
+    column(lambda classes, event: int(event)),
+    column(lambda classes, event: classes.index(event) if isinstance(event, str) else event),
+    column(lambda classes, event: classes[event]),
+    column(lambda classes, event: sorted(classes).index(event)),
+    column(np.searchsorted),
+)
+event_probability.mistake(
+    "wrong-axis",
+    "You take a row of `proba`, which is one case. A class is a column.",
+    "The result has one number for each case. Which index runs over the cases?",
+    lambda proba, classes, event: proba[list(classes).index(event)],
+)
+event_probability.unsound(
+    lambda proba, classes, event: proba[:, classes == event].squeeze(),
+    lambda *args: np.clip(protocol.event_probability(*args), 1e-6, 1),
+    column(lambda classes, event: [str(event) in str(label) for label in classes].index(True)),
+    column(lambda classes, event: [str(label).lower() for label in classes].index(str(event).lower())),
+)
+event_probability.sound(
+    lambda proba, classes, event: proba @ (classes == event),
+    lambda proba, classes, event: [dict(zip(classes, row, strict=True))[event] for row in proba],
+)
+
+
+@drawn
+def sites(draw, rng, sizes, d, C):
+    """`(X, y, C, folds)`, where each fold holds out a population of its own."""
+    site = rng.permutation(np.repeat(range(len(sizes)), sizes))
+    X = rng.normal(size=(len(site), d)) * log_uniform(rng, 0.6, 1.8, (len(sizes), d))[site]
+    X[:, 0] += rng.permutation(np.linspace(-1.5, 1.5, len(sizes)))[site]
+    y = 1 * (rng.random(len(site)) < sigma(X @ np.linspace(1.2, -0.8, d) - 0.9))
+    folds = [(np.flatnonzero(site != k), np.flatnonzero(site == k)) for k in range(len(sizes))]
+    for _, held in folds:
+        y[held[:4]] = 0, 1, 0, 1
+    return X * rng.permutation(np.geomspace(8, 0.1, d)), y, C, folds
+
+
+def cross_validate(X, y, C, folds, **switches):
+    return float(Recipe(**switches).losses(Study(X, y, Cs=np.array([C]), folds=folds))[0])
+
+
+def library_folds(study, y, k, stratified):
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    return (StratifiedKFold if stratified else KFold)(k or len(study.folds)).split(study.X_train, y)
+
+
+def loss_of_decisions(eps):
+    return lambda y, p: error_rate(y, p) * -np.log(eps)
+
+
+cross_validated_log_loss = Exercise(
+    protocol.cross_validated_log_loss,
+    points=3,
+    tolerance=SOLVER_TOLERANCE,
+    seconds=20,
+    hints=[
+        "Write it for one fold first: fit on the first indices, and predict probabilities for the second.",
+        "The scaler belongs inside the loop. `make_pipeline` ties it to the model, so that one `fit` does both.",
+        "Take one log-loss for each fold, then the plain mean of those.",
+    ],
+)
+cross_validated_log_loss.check(
+    "folds from different populations",
+    st.tuples(
+        sites((30, 12), 2, 0.1), sites((10, 32, 18), 3, 0.3), sites((36, 24), 4, 20.0), sites((14, 9), 1, 0.02)
+    ).map(list),
+    cases=1,
+    examples=[
+        (
+            np.array([[0.0], [2.0], [4.0], [6.0], [8.0], [12.0], [20.0], [30.0]]),
+            np.array([0, 0, 0, 1, 1, 0, 1, 1]),
+            0.5,
+            [(np.arange(5), np.arange(5, 8)), (np.arange(5, 8), np.arange(5))],
+        )
+    ],
+)
+cross_validated_log_loss.mistake(
+    "leak-scaler",
+    "The scaler is fitted on all the rows, so it has seen the ones that each fold holds out. The loss then no "
+    "longer tells how the model copes with rows that are new to it.",
+    "Fit a new scaler in each fold, on that fold's training rows, or cross-validate a pipeline of both steps.",
+    partial(cross_validate, cv_scaler="train"),
+    voids=True,
+)
+cross_validated_log_loss.mistake(
+    "test-scaled-separately",
+    "The held-out rows are scaled by their own mean and deviation, which hides how they differ from the rows "
+    "that the model learnt from.",
+    "In each fold, fit the scaler once. The held-out rows get `transform`, not `fit_transform`.",
+    partial(cross_validate, cv_scaler="separate"),
+    voids=True,
+)
+cross_validated_log_loss.mistake(
+    "scored-on-train",
+    "The model is scored on rows that it was fitted on. That loss is too low, and always favours the weakest penalty.",
+    "In each fold, which indices go to the fit, and which to the loss?",
+    *(
+        partial(cross_validate, split=split)
+        for split in (
+            lambda study, y: [(fit, fit) for fit, _ in study.folds],
+            lambda study, y: [(held, held) for _, held in study.folds],
+            lambda study, y: [(np.arange(len(y)), held) for _, held in study.folds],
+            lambda study, y: [(fit, np.arange(len(y))) for fit, _ in study.folds],
+        )
+    ),
+    partial(cross_validate, c_scored_on="train"),
+)
+cross_validated_log_loss.mistake(
+    "class-not-probability",
+    "The score is computed from predicted classes, or is an accuracy. The log-loss needs probabilities: from a "
+    "0 or a 1, each error counts as being certain and wrong.",
+    "`predict` gives classes, and `cross_val_score` reports accuracy unless told otherwise. What gives probabilities?",
+    *(partial(cross_validate, score=loss_of_decisions(eps)) for eps in (np.finfo(float).eps, 1e-15, 1e-12, 1e-9, 1e-7)),
+    partial(cross_validate, score=error_rate),
+    partial(cross_validate, score=lambda y, p: 1 - error_rate(y, p)),
+    partial(cross_validate, score=lambda y, p: error_rate(y, p) - 1),
+)
+cross_validated_log_loss.mistake(
+    "sign-flipped",
+    'The loss is negative. scikit-learn\'s scorers are all "higher is better", so "neg_log_loss" is minus the loss.',
+    "A log-loss is never below 0. Where does your sign come from?",
+    partial(cross_validate, score=lambda y, p: -log_loss(y, p)),
+)
+cross_validated_log_loss.mistake(
+    "not-scaled",
+    "Raw features reach the model. The penalty then depends on their units, and a model that was fitted on "
+    "scaled rows cannot read raw ones.",
+    "Follow both sets of rows into `fit` and `predict_proba`. A pipeline scales them for you.",
+    partial(cross_validate, cv_scaler="none"),
+    partial(cross_validate, cv_scaler="none", fit=library("lbfgs")),
+    partial(cross_validate, cv_scaler="fit only"),
+)
+cross_validated_log_loss.mistake(
+    "c-as-strength",
+    "C is converted before the model gets it. scikit-learn's C is already the inverse of the penalty's strength.",
+    "Pass C on as it is.",
+    partial(cross_validate, fit=lambda Z, y, Cs: newton(Z, y, 1 / Cs)),
+    partial(cross_validate, fit=lambda Z, y, Cs: newton(Z, y, 1 / (Cs * len(y)))),
+)
+cross_validated_log_loss.mistake(
+    "default-c",
+    "The model never receives C, so it uses scikit-learn's default of 1.",
+    "Where in your function is the argument `C` used?",
+    partial(cross_validate, default_c_in=("cv",)),
+)
+cross_validated_log_loss.mistake(
+    "folds-ignored",
+    "The loss comes from a split of your own, or from just one of the folds.",
+    "Every pair in `folds` must count once. scikit-learn's `cv` argument accepts such a list.",
+    partial(cross_validate, split=lambda study, y: study.folds[-1:]),
+    partial(cross_validate, split=lambda study, y: study.folds[:1]),
+    *(
+        partial(cross_validate, split=partial(library_folds, k=k, stratified=s))
+        for k in (5, None)
+        for s in (True, False)
+    ),
+)
+cross_validated_log_loss.mistake(
+    "folds-pooled",
+    "All held-out rows go into one loss, so a large fold counts for more than a small one.",
+    "Take one loss for each fold, then the plain mean of those.",
+    partial(cross_validate, average=lambda losses, sizes: np.average(losses, axis=0, weights=sizes)),
+)
+cross_validated_log_loss.mistake(
+    "sum-not-mean",
+    "Losses are added up where they should be averaged, over the folds or over a fold's rows.",
+    "There are two means here: one within each fold, and one across the folds.",
+    partial(cross_validate, average=lambda losses, sizes: losses.sum(axis=0)),
+    partial(cross_validate, score=lambda y, p: len(y) * log_loss(y, p)),
+)
+cross_validated_log_loss.mistake(
+    "positive-class-swapped",
+    "You score the probability of class 0 as if it were that of class 1.",
+    "`predict_proba` has a column for each label, in the order of `classes_`. Which one is the event?",
+    partial(cross_validate, class_0_in=("cv",)),
+)
+cross_validated_log_loss.mistake(
+    "intercept-penalized",
+    "The intercept is penalised, as the liblinear solver does. That pulls every probability towards 0.5.",
+    "Leave `solver` at its default.",
+    partial(cross_validate, fit=partial(newton, penalized_intercept=True)),
+)
+cross_validated_log_loss.mistake(
+    "class-weights",
+    "The classes are reweighted, so the probabilities describe a world in which both are equally common.",
+    "Fit the plain model, without `class_weight`.",
+    partial(cross_validate, fit=partial(newton, balanced=True)),
+)
+cross_validated_log_loss.unsound(
+    partial(cross_validate, split=lambda study, y: [(held, fit) for fit, held in study.folds]),
+    partial(cross_validate, split=lambda study, y: study.folds[:2]),
+    partial(cross_validate, average=lambda losses, sizes: np.median(losses, axis=0)),
+)
+cross_validated_log_loss.sound(*(partial(cross_validate, fit=fit) for fit in SOLVERS))
+
+
+train_and_evaluate = Exercise(
+    protocol.train_and_evaluate,
+    points=6,
+    tags=["core"],
+    tolerance=SOLVER_TOLERANCE,
+    parts={"C": 2, "threshold": 2, "test_probabilities": 2, "test_log_loss": 1, "test_cost": 1},
+    ties=right_answers,
+    seconds=20,
+    hints=[
+        "Write the four steps in order, and let no line mention the test set before the last one.",
+        "A helper that fits scaler and model on the rows that it is given serves all three kinds of fit.",
+        "The threshold comes from a model that has seen the training set alone; the test probabilities come "
+        "from a new one that has seen the training and validation sets.",
+    ],
+)
+train_and_evaluate.check("the whole protocol", studies(), cases=1)
+train_and_evaluate.probe(find_leaks)
+declare_mistakes(train_and_evaluate)
+train_and_evaluate.sound(*(Recipe(fit=fit, tie_breaks=[max]) for fit in SOLVERS))
