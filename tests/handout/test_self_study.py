@@ -1,0 +1,134 @@
+"""`logitlab handout`, `logitlab check --watch` and `logitlab hint`, as commands."""
+
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import pytest
+from student import SIGMOID
+
+from logitlab.cli.progress import Progress
+from logitlab.course import open_assignment
+from logitlab.grading import OWN_WORK, Grader
+from logitlab.intake import read_submission, single_entry
+
+COMMAND = [sys.executable, "-m", "logitlab"]
+MIRRORED = SIGMOID.replace("-z", "z")
+PREDICT = "def predict_proba(X, w, b):\n    return sigmoid(X @ w + b)\n"
+ODDS = "def probability_to_odds(p):\n    return p / (1 - p)\n"
+
+
+def logitlab(*args):
+    return subprocess.run([*COMMAND, *args], capture_output=True, text=True)
+
+
+@contextmanager
+def watching(*args, **options):
+    """Yield the process, and a function that waits for a screen that holds a text."""
+    with subprocess.Popen([*COMMAND, "check", "--watch", *args], stdout=subprocess.PIPE, text=True, **options) as run:
+
+        def screen_with(text):
+            screen = ""
+            for line in run.stdout:
+                screen += line
+                if "Checked at" in line and text in screen:
+                    return screen
+                screen = "" if "Watching" in line else screen
+            pytest.fail(f"no screen held {text!r}")
+
+        backstop = threading.Timer(120, run.kill)
+        backstop.start()
+        try:
+            yield run, screen_with
+        finally:
+            backstop.cancel()
+            run.kill()
+
+
+def test_watch_follows_a_student_through_saves(tmp_path):
+    work = tmp_path / "odds.py"
+    options = {"cwd": tmp_path, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with watching("--only", "sigmoid,predict_proba", **options) as (run, screen_with):
+        assert "logitlab hint sigmoid" in screen_with("Next: write sigmoid(z)")
+        work.write_text(MIRRORED)
+        assert "[sigmoid-sign]" in screen_with("Next: mend sigmoid(z)")
+        work.write_text(SIGMOID[:-6])
+        screen_with("SyntaxError")
+        work.write_text(SIGMOID)
+        assert "Next: write predict_proba" in screen_with("sigmoid passed")
+        work.unlink()
+        screen_with("0 of 2 passed")
+        work.write_text(SIGMOID + PREDICT)
+        screen_with("Every exercise passes")
+        run.send_signal(signal.SIGINT)
+        assert run.wait() == 0
+
+
+def test_watch_outlives_the_file_that_it_watches(tmp_path):
+    work = tmp_path / "odds.py"
+    work.write_text(MIRRORED)
+    with watching(work, "--only", "sigmoid") as (_, screen_with):
+        screen_with("sigmoid-sign")
+        work.unlink()
+        screen_with("0 of 1 passed, 0 of")
+        work.write_text(SIGMOID)
+        screen_with("1 of 1 passed")
+
+
+def test_only_changed_answers_run_again_and_the_marks_are_those_of_a_full_check(tmp_path, monkeypatch):
+    work = tmp_path / "work.py"
+    with Grader(open_assignment(only="sigmoid,probability_to_odds,predict_proba"), OWN_WORK) as grader:
+        progress, mark, marked = Progress(grader), grader.mark, set()
+        monkeypatch.setattr(grader, "mark", lambda s, tasks: marked.update(t.name for t in tasks) or mark(s, tasks))
+        saves = [
+            (SIGMOID + PREDICT + ODDS, {"sigmoid", "predict_proba", "probability_to_odds"}, None),
+            ("# a comment\n" + SIGMOID + PREDICT + ODDS, set(), None),
+            (MIRRORED + PREDICT + ODDS, {"sigmoid", "predict_proba"}, "sigmoid"),
+            (MIRRORED + PREDICT.replace("+ b", "") + ODDS, {"sigmoid", "predict_proba"}, "predict_proba"),
+            (SIGMOID[:-6] + "\n" + PREDICT + ODDS, {"sigmoid", "predict_proba"}, "sigmoid"),
+            (PREDICT + ODDS, {"sigmoid", "predict_proba"}, "sigmoid"),
+        ]
+        for text, rerun, next_up in saves:
+            work.write_text(text)
+            marked.clear()
+            submission = read_submission(single_entry(work))
+            list(progress.update(submission))
+            assert marked == rerun
+            assert (progress.next_task and progress.next_task.name) == next_up
+            assert progress.marks == mark(submission, progress.tasks)[0]
+
+
+def test_hints_come_one_at_a_time(assignment):
+    first, second, *_ = (hint[:40] for hint in assignment.catalogue["sigmoid"].hints)
+    gentle, strong = logitlab("hint", "sigmoid").stdout, logitlab("hint", "sigmoid", "9").stdout
+    assert first in gentle and second not in gentle and "logitlab hint sigmoid 2" in gentle
+    assert first in strong and second in strong and "Still stuck" not in strong
+
+
+def test_a_handout_of_a_few_exercises(tmp_path):
+    assert logitlab("handout", tmp_path, "--only", "sigmoid").returncode == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"README.md", "_checks", "check.py", "odds.ipynb", "odds.py"}
+    notebook = (tmp_path / "odds.ipynb").read_text(encoding="utf-8")
+    assert "sigmoid_curve" in notebook
+    assert "one_coefficient" not in notebook and "def logit" not in notebook
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["hint", "sigmod"], "Did you mean 'sigmoid'?"),
+        (["hint", "odds"], "odds is a unit"),
+        (["check"], "Name the work"),
+        (["check", "--watch", "--json"], "--json"),
+        (["check", "--watch", "FOLDER/absent.py"], "does not exist"),
+        (["handout", "FOLDER"], "not an empty folder"),
+    ],
+)
+def test_wrong_calls(tmp_path, args, cause):
+    (tmp_path / "mine.txt").write_text("kept")
+    run = logitlab(*(arg.replace("FOLDER", str(tmp_path)) for arg in args))
+    assert run.returncode == 2
+    assert cause in run.stderr and run.stderr.count("\n") == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
