@@ -64,7 +64,7 @@ def check_extremes(exercise, strategy, case):
 
 def check_with_labels(exercise):
     ordinary = labelled(inputs.moderate, inputs.TALL_SHAPES)
-    exercise.check("ordinary logits", ordinary, cases=14, examples=PLAIN, weight=5)
+    exercise.check("ordinary logits", ordinary, cases=14, examples=PLAIN, weight=3)
     exercise.check("classes that do not occur", inputs.with_absent_classes(), cases=8, examples=ABSENT, edge=True)
     check_extremes(exercise, labelled, tuple)
 
@@ -177,7 +177,7 @@ softmax = Exercise(
         "Subtracting a number from a whole row changes nothing. Choose it so that no exponent is above 0.",
     ],
 )
-softmax.check("ordinary logits", matrices(inputs.moderate), cases=18, examples=[Z for Z, _ in PLAIN + ABSENT], weight=6)
+softmax.check("ordinary logits", matrices(inputs.moderate), cases=18, examples=[Z for Z, _ in PLAIN + ABSENT], weight=4)
 check_extremes(softmax, matrices, lambda example: example[0])
 add_axis_mistakes(softmax, normalised, *flat_sums(normalised))
 softmax.mistake(
