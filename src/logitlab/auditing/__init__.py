@@ -2,6 +2,7 @@
 
 import doctest
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ from logitlab.results import Mark
 from logitlab.workers import run_all
 
 MUTANT_SECONDS = 2.0  # some mutants never end
+OPTION = re.compile(r"^[\s*-]*\(?([a-z])\) ", re.MULTILINE)  # "- (a) ..." or "a) ..."
 
 COUNTS = (
     "exercises",
@@ -97,6 +99,9 @@ class _Auditor:
         if sheet.options:
             everything = verdict_of(exercise, sheet, lambda: set(sheet.options))
             report.expect(bool(sheet.pitfalls) and not everything.credit, "it needs a false option.")
+            shown = sorted(set(OPTION.findall(exercise.solution.__doc__ or "")))
+            fault = f"its docstring has the options {shown}, but its solution and grader have {[*sheet.options]}."
+            report.expect(shown == [*sheet.options], fault)
         elif solution.status == "passed":
             self._audit_mutants(exercise, task, report)
         return report

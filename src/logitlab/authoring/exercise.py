@@ -143,7 +143,9 @@ class Question(Exercise):
 
     def __post_init__(self) -> None:
         self.check("the choice of options", examples=[()])
-        self.options = dict.fromkeys(sorted(self.solution()))
+        self.options = dict.fromkeys(sorted(self.solution() or ()))
+        if not self.options:
+            raise ValueError(f"the solution of {self.name} must return the letters of its true options")
 
     def false(self, letter: str, id: str, explanation: str, hint: str) -> None:
         """Add a false option, and the pitfall of believing it."""

@@ -32,6 +32,8 @@ def load_unit(course: Course, unit: str) -> list[Exercise]:
             raise UsageError(f"{grader}: {exercise.name} is not defined in {solution}. Move it there.")
         if all(check.edge for check in exercise.checks):
             raise UsageError(f"{grader}: {exercise.name} has no ordinary check. Add one with `.check(...)`.")
+        if not isinstance(exercise.points, (int, float)) or not exercise.points > 0:
+            raise UsageError(f"{grader}: {exercise.name} has points={exercise.points!r}. Give it a positive number.")
         exercise.banned = [*getattr(module, "BANNED", ()), *exercise.banned]
     return sorted(exercises, key=lambda exercise: exercise.solution.__code__.co_firstlineno)
 
@@ -43,7 +45,7 @@ def blaming(course: Course, default: Path) -> Iterator[None]:
         yield
     except (UsageError, KitFault):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         frames += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
         folders = [course.root / package for package in PACKAGES]

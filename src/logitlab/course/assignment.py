@@ -44,9 +44,8 @@ def open_assignment(
     for name in [*course.points, *(key for key in course.limits if key not in LIMIT_NAMES)]:
         if name not in catalogue:
             raise UsageError(f"{settings}: {unknown('exercise', name, catalogue)}")
-    if only is None:
-        chosen = _select(catalogue, course.exercises or course.units, f"{settings}: ")
-    else:
+    chosen = _select(catalogue, course.exercises or course.units, f"{settings}: ")
+    if only is not None:
         chosen = _select(catalogue, only.replace(",", " ").split() or [only], "--only: ")
     if seed is not None and seed != course.seed:
         assert banks is not None

@@ -44,7 +44,12 @@ class Course:
         found = sorted(grader.stem.removeprefix("test_") for grader in (root / "graders").glob("test_*.py"))
         if not found:
             raise UsageError(f"{root / 'graders'} holds no grader. Add one, named test_UNIT.py.")
-        order = [unit for unit in settings.pop("units", []) if unit in found]
+        listed = settings.pop("units", [])
+        # A listed unit may have been deleted, but one that resembles an unlisted unit is a slip.
+        for unit in (unit for unit in listed if unit not in found):
+            if unlisted := difflib.get_close_matches(unit.lower(), set(found) - set(listed), cutoff=0.75):
+                raise UsageError(f"{path}: {unknown('unit', unit, unlisted)}")
+        order = [unit for unit in listed if unit in found]
         return Course(root.resolve(), units=list(dict.fromkeys(order + found)), **settings)
 
     def solution_file(self, unit: str) -> Path:
@@ -107,25 +112,33 @@ def _validate(path: Path, settings: dict[str, Any]) -> None:
     def positive(value: Any) -> bool:
         return type(value) in (int, float) and 0 < value < 1e9
 
-    def limits(table: Any) -> bool:
-        return isinstance(table, dict) and all(key in LIMIT_NAMES and positive(v) for key, v in table.items())
+    def limit(key: str, value: Any) -> bool:
+        if isinstance(value, dict) and key not in LIMIT_NAMES:
+            return all(name in LIMIT_NAMES and positive(each) for name, each in value.items())
+        return key in LIMIT_NAMES and positive(value)
+
+    def is_table(value: Any) -> bool:
+        return isinstance(value, dict)
 
     rules: dict[str, tuple[Any, str]] = {
         "title": (lambda value: isinstance(value, str), "text in quotes"),
         "seed": (lambda value: type(value) is int and value >= 0, "a whole number, 0 or more"),
         "units": (names, 'a list of names, like ["odds", "loss"]'),
         "exercises": (names, 'a list of names, like ["core", "logit"]'),
-        "points": (
-            lambda table: isinstance(table, dict) and all(map(positive, table.values())),
-            "a table that gives exercises a positive number, like sigmoid = 2",
-        ),
-        "limits": (
-            lambda table: isinstance(table, dict) and all(limits(v) or limits({k: v}) for k, v in table.items()),
-            "a table of positive `seconds` and `memory_mb`, or of such tables by exercise",
-        ),
+        "points": (is_table, "a table: the line [points], then lines like sigmoid = 2"),
+        "limits": (is_table, "a table: the line [limits], then lines like seconds = 5"),
+    }
+    entry_rules: dict[str, tuple[Any, str]] = {
+        "points": (lambda _, value: positive(value), "a positive number, like 2 or 0.5"),
+        "limits": (limit, "`seconds` or `memory_mb` with a positive number, or an exercise's table of those"),
     }
     for key, value in settings.items():
         if key not in rules:
             raise UsageError(f"{path}: {unknown('setting', key, rules)}")
         if not rules[key][0](value):
             raise UsageError(f"{path}: `{key}` must be {rules[key][1]}.")
+        for name, entry in value.items() if key in entry_rules else ():
+            if name in rules:
+                raise UsageError(f"{path}: `{name}` stands under [{key}]. Move it above the first [table].")
+            if not entry_rules[key][0](name, entry):
+                raise UsageError(f"{path}: `{name}` under [{key}] must be {entry_rules[key][1]}.")
