@@ -53,7 +53,7 @@ def add_assignment(
         seed = earlier.seed if seed is None and same_course else seed
     assignment = open_assignment(course, only, seed, banks=record_folder(root, name))
     points = {task.name: task.points for task in assignment.tasks}
-    record = Record(course and _portable(course, root), points, assignment.seed, sandbox)
+    record = Record(_portable(course, root) if course else None, points, assignment.seed, sandbox)
     if earlier and notebook.exists() and not force and (earlier.course, earlier.points) != (record.course, points):
         raise UsageError(f"{notebook} has another course, other exercises or other points. Replace it with --force.")
 

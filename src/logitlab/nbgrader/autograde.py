@@ -32,7 +32,6 @@ from logitlab.nbgrader.record import RECORDS, Record, record_folder
 from logitlab.nbgrader.scores import Scores, students_with_marks
 from logitlab.nbgrader.source import TAG
 from logitlab.results import Student
-from logitlab.sandbox.host import WAYS_OUT
 
 
 def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -> None:
@@ -60,7 +59,7 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
                 failed = [each.student for each, job, student in outcomes if not clerk.file(each, job.entry, student)]
         except UsageError as refusal:
             command = shlex.join(["logitlab", "nbgrader", str(root), "--assignment", name, "--no-sandbox"])
-            raise UsageError(str(refusal).replace(WAYS_OUT, WAYS_OUT.replace("pass --no-sandbox", f"run `{command}`")))
+            raise UsageError(str(refusal).replace("pass --no-sandbox", f"run `{command}`")) from refusal
     if failed := strangers + failed:
         raise KitFault(f"{name}: {len(failed)} UNGRADED, not to be read as 0: {', '.join(failed[:20])}")
 

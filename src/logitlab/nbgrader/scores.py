@@ -66,7 +66,8 @@ class Scores:
             return self._gradebook.find_submission(self._name, student)
         except api.MissingEntry:
             self._gradebook.update_or_create_student(student)
-            return self._gradebook.add_submission(self._name, student)
+            with self._gradebook.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
+                return self._gradebook.add_submission(self._name, student)
 
 
 def students_with_marks(gradebook: api.Gradebook, name: str) -> set[str]:
