@@ -3,6 +3,7 @@
 import copy
 import json
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from logitlab.checking.show import MOST_ITEMS, size
 from logitlab.errors import KitFault
 from logitlab.handout.variants import Args, neighbours, reordered, shortened
 
-PUBLIC_SEED = -1  # a course's seed is never negative
+PUBLIC_SEEDS = (-1, -2, -3, -4)  # a course's seed is never negative
 FEWEST_CASES = 5  # of each check
 CATCHES = 3  # small cases on which each mistake shows, since on one alone two mistakes may coincide
 SAMPLES = 4
@@ -28,8 +29,7 @@ def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
     """`hidden` is the course's own sheet. A question keeps only its letters."""
     if exercise.options:
         return Sheet(exercise.name, [], [], options=dict.fromkeys(exercise.options))
-    unnamed = [Spelling((), spelling.function) for spelling in exercise.spellings]  # caught, but not traced
-    drawn = draw_sheet(_with(exercise, spellings=unnamed), PUBLIC_SEED)
+    drawn = _draw(exercise)
     taken = {key_of(case.args) for check in hidden.checks for case in check.cases}
     checks: list[Check] = []
     for plan, check in zip(exercise.checks, drawn.checks, strict=True):
@@ -45,6 +45,15 @@ def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
 
 def key_of(args: Any) -> str:
     return json.dumps(pack(args if isinstance(args, tuple) else (args,)))
+
+
+def _draw(exercise: Exercise) -> Sheet:
+    """Return the full sheet of the first public seed that gives one: a check with few draws can lose them all."""
+    untraced = _with(exercise, spellings=[Spelling((), spelling.function) for spelling in exercise.spellings])
+    for seed in PUBLIC_SEEDS[:-1]:
+        with suppress(KitFault):
+            return draw_sheet(untraced, seed)
+    return draw_sheet(untraced, PUBLIC_SEEDS[-1])
 
 
 def _candidates(exercise: Exercise, plan: CheckPlan, check: Check) -> Iterator[Case]:
@@ -63,7 +72,7 @@ def _vetted(exercise: Exercise, args: Args) -> Case | None:
     """Return the case for these arguments, if the solution and every sound answer agree on it."""
     trial = _with(exercise, checks=[CheckPlan("", None, 0, [args], 1, False)], spellings=[])
     try:
-        return draw_sheet(trial, PUBLIC_SEED).checks[0].cases[0]
+        return draw_sheet(trial, PUBLIC_SEEDS[0]).checks[0].cases[0]
     except (KitFault, ValueError):
         return None
 
@@ -71,6 +80,8 @@ def _vetted(exercise: Exercise, args: Args) -> Case | None:
 def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], earlier: Sequence[Check]) -> list[Case]:
     """Take some small cases, those with the keys `edges`, and then those that the mistakes need in order to show."""
     pool = sorted(pool, key=lambda case: size(case.args))
+    if len(pool) <= FEWEST_CASES:
+        return pool
     small = [i for i, case in enumerate(pool) if size(case.args) <= SMALL]
     chosen = set(small[:: max(1, len(small) // FEWEST_CASES)][:FEWEST_CASES] or range(len(pool))[:1])
     chosen |= {i for i in small if key_of(pool[i].args) in edges}
