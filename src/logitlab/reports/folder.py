@@ -36,8 +36,9 @@ def write_reports(gradebook: Gradebook, folder: Path, anonymous: bool = False) -
         for path in ours - {folder / REPORT, folder / ANONYMOUS_REPORT, *pages}:
             path.unlink()
         for path, row in zip(pages, gradebook.rows, strict=True):
-            # No flush to disk for each page: it is slow, and a page can always be made again.
-            path.write_bytes(feedback_page(gradebook, row).encode(errors="backslashreplace"))
+            page = feedback_page(gradebook, row).encode(errors="backslashreplace")
+            if path not in ours or path.read_bytes() != page:
+                path.write_bytes(page)  # with no flush to disk, which is slow: a page can always be made again
     except OSError as error:
         raise UsageError(f"Cannot write {error.filename or folder}: {error.strerror}.") from error
     write_atomically(folder / REPORT, class_page(gradebook, [f"{FEEDBACK}/{quote(name)}" for name in names]))
