@@ -18,7 +18,7 @@ from logitlab.checking.sheet import Case, Check, Sheet
 from logitlab.checking.show import show_call
 from logitlab.course.bank import Listing, pack_unit
 from logitlab.course.folder import Course
-from logitlab.errors import KitFault
+from logitlab.errors import KitFault, UsageError
 from logitlab.workers import run_all
 
 MARGIN = 0.5  # the share of the tolerance within which the sound answers must agree
@@ -92,7 +92,8 @@ def _case(exercise: Exercise, drawn: Any) -> Case:
     if outcome.failure or outcome.value is None or outcome.changed or blew_up(outcome):
         fault = outcome.failure.summary if outcome.failure else "returned None or NaN, or changed an argument"
         call = show_call(exercise.name, exercise.parameters, args)
-        raise ValueError(f"on {call} the solution {fault}")
+        cause = " ".join(f"on {call} the solution {fault}".split()).rstrip(".")
+        raise UsageError(f"{exercise.solution.__code__.co_filename}: {cause}. Mend it, or its grader's inputs.")
     return Case(args, unpack(pack(list(exercise.ties(*fresh(args))))) if exercise.ties else [outcome.value])
 
 
