@@ -39,6 +39,8 @@ def print_class(gradebook: Gradebook) -> None:
     if absent := [described(row.student) for row in gradebook.rows if not row.student.submitted]:
         _say(f"Handed in nothing ({len(absent)}):", listed(absent))
     _list("Match no one on the roster", [described(student) for student in gradebook.unmatched])
+    if gradebook.unmatched:
+        _say("", "Rename each to the student's id, or add its id to the roster under id, username or email.")
 
 
 def print_changes(changes: Changes) -> None:

@@ -42,8 +42,8 @@ def export(
         raise UsageError(f"{sheet} is not {to.title()}'s grade sheet. {advice}")
     filled = fill(platform.open_sheet(class_list, assignment), gradebook)
 
-    if out.is_dir() or out.suffix.lower() != ".csv":
-        raise UsageError(f"--out {out} must be the name of a .csv file.")
+    if out.is_dir():
+        raise UsageError(f"--out {out} is a folder. Name a file, like {out / 'upload.csv'}.")
     files = {out: filled.to_csv().encode()}
     paths = {"Sheet to upload": out}
     if to == Platform.moodle:

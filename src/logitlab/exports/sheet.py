@@ -13,7 +13,7 @@ from logitlab.gradebook.roster import is_test_student
 from logitlab.gradebook.table import Record, Table, to_csv
 from logitlab.gradebook.text import listed, number, points
 
-NOT_IN_SHEET = "Not in the sheet, so their marks go nowhere"
+NOT_IN_SHEET = "Match no one in the sheet, so their marks go nowhere"
 UNCLEAR = "Left as they were, since the match is not one to one"
 NO_SUBMISSION = "Left as they were, with no submission"
 UNGRADED = "Left as they were, since they are UNGRADED"
@@ -80,10 +80,11 @@ def fill(sheet: GradeSheet, gradebook: Gradebook) -> Filled:
             mark = "ungraded" if row.final is None else f"{points(row.final)} of {points(gradebook.max_score)}"
             filled.remarks[NOT_IN_SHEET].append(f"{described(row.student)}: {mark}")
     if not claims:
-        ours, theirs = [row.student.id for row in gradebook.rows], [person.id for person in sheet.class_list.people]
+        ours = listed([described(row.student) for row in gradebook.rows[:3]])
+        theirs = listed([described(person) for person in sheet.class_list.people[:3]])
         raise UsageError(
-            f"No student's id is in {sheet.table.path}. Is it this assignment's sheet? "
-            f"The results have {listed(ours[:3])}; the sheet has {listed(theirs[:3])}."
+            f"No submission matches anyone in {sheet.table.path}. Is it this assignment's sheet? "
+            f"The results have {ours}; the sheet has {theirs}."
         )
     for person in sheet.class_list.people:
         rows = claims.get(person.record.line, [])

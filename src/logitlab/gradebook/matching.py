@@ -25,15 +25,14 @@ class Directory:
         own = id_key(student.id)
         if student.platform == self._platform == "canvas":
             return self._find(self._ids, [own])
-        if student.platform == self._platform == "moodle":
-            return [person for person in self._find(self._ids, [own]) if _may_be(student, person)]
-        if student.platform == "canvas" and not self._platform:
-            return [person for person in self._find(self._aliases, [own]) if _may_be(student, person)]
+        if student.platform == self._platform == "moodle" or (student.platform == "canvas" and not self._platform):
+            places = self._places(self._ids if self._platform else self._aliases, [own])
+            return [self._people[place] for place in sorted(places) if _may_be(student, self._people[place])]
         # Two entries of one student are called `ana.py` and `ana.ipynb`, or `4021` and `4021 (2)`.
         keys = [] if student.platform in ("canvas", "moodle") else [own, id_key(stem(_uncounted(student.id)))]
         places = self._places(self._aliases, [*keys, *map(id_key, student.aliases)])
-        if not student.platform and student.submitted and not student.aliases:
-            places |= self._places(self._ids, keys)
+        if not student.platform:
+            places |= {place for place in self._places(self._ids, keys) if _may_be(student, self._people[place])}
         return [self._people[place] for place in sorted(places)] or self._find(self._mailboxes, keys)
 
     def by_name(self, student: Student) -> list[Person]:
@@ -80,7 +79,6 @@ def _may_be(student: Student, person: Person) -> bool:
     """Tell whether the names share a word. Under blind marking, that is Moodle's word for "Participant"."""
     if not student.name or not person.name:
         return True
-    theirs = words(f"{person.name} {person.record.text(0)}")
-    return any(len(word) > 1 and not word.isdigit() and word in label(student.name) for word in theirs) or bool(
-        name_forms(student.name) & name_forms(person.name)
-    )
+    ours = label(student.name) if student.platform == "canvas" else words(student.name)  # Canvas joins the words
+    theirs = [word for word in words(f"{person.name} {person.record.text(0)}") if len(word) > 1 and word.isalpha()]
+    return any(word in ours for word in theirs) or bool(name_forms(student.name) & name_forms(person.name))

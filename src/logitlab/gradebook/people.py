@@ -11,7 +11,8 @@ from logitlab.intake.names import printable
 
 IDS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "userid", "canvasid", "canvasuserid"),
-    *("sisuserid", "sisid", "username", "login", "loginid", "sisloginid", "netid", "matrikelnummer", "identifier"),
+    *("matriculationnumber", "matrikelnummer", "candidatenumber", "sisuserid", "sisid", "identifier", "uid"),
+    *("username", "user", "login", "loginid", "sisloginid", "netid"),
     *("email", "emailaddress", "studentemail", "mail", "emailadresse"),
 )
 NAMES = ("name", "fullname", "studentname", "student")
@@ -64,6 +65,8 @@ def moodle_grade_columns(table: Table) -> tuple[int, int] | None:
     grade, maximum = table.column("grade"), table.column("maximumgrade")
     if grade is not None and maximum is not None:
         return grade, maximum
+    if not any(re.search("[(（]", heading) for heading in table.header[5:]):  # as in "Last modified (grade)"
+        return None
     records = [record for record in table.records if _PARTICIPANT.fullmatch(record.text(0))]
 
     def is_maximum(column: int) -> bool:
@@ -89,8 +92,7 @@ def _is_moodle(table: Table) -> bool:
 
 def _participants(table: Table) -> list[Person]:
     identifier = table.column("identifier") or 0
-    # Blind marking leaves the name out, and the status, which is no name, takes its place.
-    name = table.column("fullname") if table.columns(["identifier"]) else None if _is_blind(table) else 1
+    name = _name_column(table)
     ids = [column for column in table.columns(IDS) if column != identifier]
     people = []
     for record in table.records:
@@ -103,9 +105,12 @@ def _participants(table: Table) -> list[Person]:
     return people
 
 
-def _is_blind(table: Table) -> bool:
+def _name_column(table: Table) -> int | None:
+    """The name comes second, unless blind marking leaves only the status between the identifier and the grade."""
     columns = moodle_grade_columns(table)
-    return columns is not None and columns[0] == 2
+    if columns is None or table.columns(["maximumgrade"]):
+        return table.column("fullname")
+    return 1 if columns[0] > 2 else None
 
 
 def _people(table: Table) -> list[Person]:
@@ -128,7 +133,7 @@ def _people(table: Table) -> list[Person]:
 def _is_remark(record: Record) -> bool:
     """Tell a line like `Total: 25 students` from a student: it is one cell, and holds what no id or name does."""
     filled = [cell for cell in record.cells if cell.strip()]
-    return len(filled) == 1 and bool(re.search(r"^#|:|\d\s|\s\d|^totals?$", filled[0].strip(), re.IGNORECASE))
+    return len(filled) == 1 and bool(re.search(r"^#|^\W+$|:|\d\s|\s\d|^totals?$", filled[0].strip(), re.IGNORECASE))
 
 
 def _cells(record: Record, columns: list[int]) -> list[str]:

@@ -13,6 +13,7 @@ from logitlab.errors import UsageError
 from logitlab.gradebook.text import label, read_text
 
 LARGEST_MB = 50
+MOST_CELLS = 20_000_000
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 50  # rows from the top
 
@@ -50,6 +51,8 @@ class Table:
         if not rows:
             raise UsageError(f"{path} is empty.")
         width = len(rows[0].cells)
+        if width * len(rows) > MOST_CELLS:
+            raise UsageError(f"{path} has more than the limit of {MOST_CELLS:,} cells.")
         if long := next((row for row in rows if any(map(str.strip, row.cells[width:]))), None):
             raise UsageError(
                 f"{path}, line {long.line}: more cells than the header has. Put quotes round a cell with {delimiter!r}."

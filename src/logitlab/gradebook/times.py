@@ -69,6 +69,8 @@ def _readings(text: str) -> set[datetime]:
         if name or offset is not None:
             raise ValueError("a time zone's abbreviation")
 
+    if re.search(r":\d(?!\d)", text):
+        raise ValueError("a digit of the minutes is lost")
     orders = [False] if re.match(r"\d{4}", text) else [False, True]
     defaults = datetime(2001, 1, 1, 0), datetime(2002, 3, 2, 1)
     return {parser.parse(text, default=d, dayfirst=order, tzinfos=no_zone) for d in defaults for order in orders}
