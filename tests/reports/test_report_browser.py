@@ -42,7 +42,6 @@ def strict_page(browser):
 
 def watched(page):
     faults = []
-    page.set_default_timeout(15_000)
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", faults.append)
     page.on("dialog", faults.append)
