@@ -15,7 +15,7 @@ from logitlab.errors import KitFault
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_job: Callable[[Any], Any]
+_job: Any = None  # in a worker
 
 
 def usable_cores() -> int:
@@ -40,10 +40,12 @@ def run_all(
         for _ in range(2):
             if held.closed:
                 break
-            if not hasattr(own, "pool"):
-                own.pool = ProcessPoolExecutor(1, context, _start_worker, (job, lifeline))
-                pools.append(own.pool)
             with suppress(BrokenProcessPool):
+                if not hasattr(own, "pool"):
+                    own.pool = ProcessPoolExecutor(1, context, _start_worker, (lifeline,))
+                    pools.append(own.pool)
+                    # Not with the start itself: a large message blocks for ever there if the worker dies.
+                    own.pool.submit(_take_job, job).result()
                 return item, own.pool.submit(_run_job, item).result()
             del own.pool
         if on_death is None:
@@ -62,20 +64,23 @@ def run_all(
             pool.shutdown()
 
 
-def _start_worker(job: Callable[[Any], Any], lifeline: Any) -> None:
-    global _job
-    _job = job
+def _start_worker(lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to act on
 
     def end_with_the_command() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
         try:
-            getattr(job, "abandon", lambda: None)()
+            getattr(_job, "abandon", lambda: None)()
         finally:
             os._exit(0)
 
     threading.Thread(target=end_with_the_command, daemon=True).start()
+
+
+def _take_job(job: Callable[[Any], Any]) -> None:
+    global _job
+    _job = job
 
 
 def _run_job(item: Any) -> Any:

@@ -65,6 +65,10 @@ class Attempt:
         return [{t.index for t in wrong if t.match.level == Level.WRONG or t.blew_up} for wrong in self.wrong]
 
     @cached_property
+    def unusable(self) -> list[set[int]]:
+        return [{t.index for t in wrong if t.match.level == Level.UNUSABLE} for wrong in self.wrong]
+
+    @cached_property
     def misshapen(self) -> list[Trial]:
         return [t for t in self if not t.match.well_shaped and t.outcome.value is not None]
 

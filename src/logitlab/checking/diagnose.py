@@ -26,8 +26,9 @@ ARRAY_FOR_SCALAR = (
 def diagnose(attempt: Attempt) -> list[str]:
     named = []
     if (first := attempt.first_below(Level.RIGHT)) is not None:
-        named = _by_values(attempt, first)
-        named += _by_symptoms(attempt, first, explained=bool(named))
+        matched = _by_values(attempt, first)
+        named = list(dict.fromkeys(name for trace in matched for name in trace.pitfalls))[:MOST_CANDIDATES]
+        named += _by_symptoms(attempt, first, matched)
         if not named:
             named = _by_manner(attempt.wrong[first])
     # Where the values are wrong too, the shape is named only if nothing else explains the first failure.
@@ -39,15 +40,15 @@ def diagnose(attempt: Attempt) -> list[str]:
     return list(dict.fromkeys(named))
 
 
-def _by_values(attempt: Attempt, first: int) -> list[str]:
+def _by_values(attempt: Attempt, first: int) -> list[Trace]:
     """Match whole results, or else only those parts of a tuple or dict that the answer gets wrong."""
-    if named := _closest_traces(attempt, None):
-        return named
+    if matched := _closest_traces(attempt, None):
+        return matched
     parts = [attempt.wrong_parts(trial) for trial in attempt.wrong[first]]
     return _closest_traces(attempt, set().union(*filter(None, parts))) if all(parts) else []
 
 
-def _closest_traces(attempt: Attempt, parts: set[int] | None) -> list[str]:
+def _closest_traces(attempt: Attempt, parts: set[int] | None) -> list[Trace]:
     ranked = []
     for trace in attempt.sheet.traces:
         caught = next((c for c, samples in enumerate(trace.samples) if samples), None)
@@ -57,8 +58,7 @@ def _closest_traces(attempt: Attempt, parts: set[int] | None) -> list[str]:
             likeness = sum(_likeness(attempt, trace, c, parts) for c in range(len(trace.samples)))
             ranked.append(((round(likeness, 6), -len(trace.pitfalls)), trace))
     best = max((rank for rank, _ in ranked), default=None)
-    names = [name for rank, trace in ranked if rank == best for name in trace.pitfalls]
-    return list(dict.fromkeys(names))[:MOST_CANDIDATES]
+    return [trace for rank, trace in ranked if rank == best]
 
 
 def _likeness(attempt: Attempt, trace: Trace, check: int, parts: set[int] | None) -> float:
@@ -66,6 +66,10 @@ def _likeness(attempt: Attempt, trace: Trace, check: int, parts: set[int] | None
     if not attempt.clearly_wrong[check].issubset(trace.wrong_on[check]):
         return 0.0
     trials, samples = attempt.trials[check], trace.samples[check]
+    # A few calls may fail for another reason, say at n = 1, unless failing is all that the trace shows.
+    spared = 0 if samples and samples[0].raises else len(trials) // 3
+    if len(attempt.unusable[check].difference(trace.wrong_on[check])) > spared:
+        return 0.0
     misses, evidence = 0, False
     for sample in samples:
         if sample.case < len(trials) and _repeats(attempt, trials[sample.case], sample, parts):
@@ -95,25 +99,28 @@ def _repeats(attempt: Attempt, trial: Trial, sample: Sample, parts: set[int] | N
     return any(all(i < len(pairs) and same(*pairs[i]) for i in parts) for pairs in pairings)
 
 
-def _by_symptoms(attempt: Attempt, first: int, explained: bool) -> list[str]:
-    """Recognise a family by how it fails, in a check where its known spellings fail too."""
+def _by_symptoms(attempt: Attempt, first: int, matched: list[Trace]) -> list[str]:
+    """Recognise a family by how it fails, in a check where its known spellings start to fail."""
     sheet, named = attempt.sheet, []
     clearly = attempt.first_below(Level.NEAR)
     broken = next((c for c, wrong in enumerate(attempt.wrong) if any(t.blew_up for t in wrong)), None)
-    for pitfall in (pitfall for pitfall in sheet.pitfalls.values() if pitfall.symptom):
+    if broken is not None and matched:  # a second slip, unless the first one breaks down in the same way
+        same = broken == first or any(_likeness(attempt, trace, broken, None) for trace in matched)
+        broken = None if same else broken
+    elif broken != clearly:  # a breakdown on harsh input does not explain a mistake on plain input
+        broken = None
+    for pitfall in sheet.pitfalls.values():
+        if not pitfall.symptom:
+            continue
         traces = [trace for trace in sheet.traces if trace.pitfalls == [pitfall.id]]
         onsets = {next((c for c, wrong in enumerate(t.wrong_on) if wrong), len(sheet.checks)) for t in traces}
         if pitfall.symptom == "not-finite":
-            # On harsh input a breakdown is a second slip, whatever went wrong before.
-            if broken is not None and broken >= min(onsets) and (broken > first or not explained):
-                named.append(pitfall.id)
-        elif pitfall.symptom and not explained:
+            shown = broken is not None and any(broken >= onset for onset in onsets)
+        else:
             check = first if pitfall.symptom == "close" else clearly
-            if check in onsets and all(_shows(pitfall.symptom, t) for t in attempt.wrong[check]):
-                named.append(pitfall.id)
-    # A breakdown on harsh input does not explain a mistake on plain input.
-    if not explained and clearly is not None and broken is not None and clearly < broken:
-        return [name for name in named if sheet.pitfalls[name].symptom != "not-finite"]
+            wrong = attempt.wrong[check] if check is not None and check in onsets and not matched else []
+            shown = bool(wrong) and all(_shows(pitfall.symptom, trial) for trial in wrong)
+        named += [pitfall.id] if shown else []
     return named
 
 

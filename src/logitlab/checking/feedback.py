@@ -10,7 +10,7 @@ from .calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure
 from .compare import Level, as_numbers, compare, paired_parts
 from .general import MUTATES_INPUT, WRONG_SHAPE
 from .sheet import Pitfall, Sheet
-from .show import MOST_ITEMS, show, show_call, show_form, size
+from .show import MOST_ITEMS, show, show_call, show_with_form, size
 from .text import printable
 
 ADVICE = {
@@ -114,7 +114,7 @@ def _differences(sheet: Sheet, got: Any, expected: Any) -> list[str]:
             if compare(*pair, sheet.tolerance) != (Level.RIGHT, True)
         ]
     if not match.well_shaped:
-        return [f"returned {show(got)}, which is {show_form(got)}", f"expected {show_form(expected)}"]
+        return [f"returned {show_with_form(got)}", f"expected {show_with_form(expected)}"]
     place, numbers = "", as_numbers(got)
     if numbers is not None and numbers.size > MOST_ITEMS:
         worst = np.unravel_index(np.argmax(abs(numbers - expected)), numbers.shape)

@@ -23,12 +23,17 @@ def show_call(name: str, parameters: Sequence[str], args: Sequence[Any]) -> str:
     return f"{name}({', '.join(shown)})"
 
 
-def show_form(value: Any) -> str:
+def show_with_form(value: Any) -> str:
+    text, form = show(value), _form(value)
+    return form if text == form or text.startswith("<") else f"{text}, which is {form}"
+
+
+def _form(value: Any) -> str:
     """Describe a value's structure without its numbers."""
     if isinstance(value, dict):
         return f"a dict with the keys {show(list(value))}"
     if isinstance(value, tuple) and len(value) <= 4:
-        return f"a tuple of {len(value)}: ({', '.join(map(show_form, value))})"
+        return f"a tuple of {len(value)}: ({', '.join(map(_form, value))})"
     if (numbers := as_numbers(value)) is not None:
         return f"an array of shape {numbers.shape}" if numbers.ndim else "a single number"
     return show(value) if isinstance(value, Opaque) or value is None else f"a {type(value).__name__}"
