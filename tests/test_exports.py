@@ -202,6 +202,12 @@ def test_no_match_is_guessed(tmp_path):
     assert "not one to one (3)" in printed and "Ben Okafor: 4 of 4" in printed
 
 
+def test_a_placeholder_is_no_id(tmp_path):
+    grade(tmp_path, {"ana.py": FULL, "di.py": FULL}, "--roster", save(tmp_path / "roster.csv", "id,sid\ndi,N/A\n"))
+    export(tmp_path, CANVAS.replace("00125", "N/A"), to="canvas")
+    assert marks(tmp_path, "Lab 1 (501)") == ["15.00", "", "", ""]
+
+
 def test_a_moodle_group_does_not_take_the_mark_of_the_participant_with_its_number(tmp_path):
     grade(tmp_path, {f"{who}_assignsubmission_file/a.py": FULL for who in ("Banana Team_317", "Participant_318")})
     assert "Banana Team (317): 4 of 4" in export(tmp_path, MOODLE, to="moodle").stdout

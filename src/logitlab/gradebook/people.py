@@ -22,6 +22,7 @@ SECTIONS = ("section", "sections", "sectionname", "tutorial", "labgroup", "group
 HEADINGS = {*IDS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *SECTIONS}
 
 _PARTICIPANT = re.compile(r"\D+(\d+)")
+_NO_ID = re.compile(r"\W+|0|#?n/a|nan|none|null|unknown", re.IGNORECASE)
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -98,7 +99,7 @@ def _participants(table: Table) -> list[Person]:
     for record in table.records:
         if participant := _PARTICIPANT.fullmatch(record.text(identifier)):
             emails = [cell.strip() for cell in record.cells[:5] if _EMAIL.fullmatch(cell.strip())]
-            aliases = list(dict.fromkeys([*_cells(record, ids), *emails]))
+            aliases = list(dict.fromkeys([*_ids(record, ids), *emails]))
             full_name = printable(record.text(name) or record.text(identifier))
             section, time = record.text(table.column("group")), record.text(table.column("lastmodifiedsubmission"))
             people.append(Person(participant[1], aliases, full_name, printable(section), record, time.strip("-")))
@@ -124,7 +125,7 @@ def _people(table: Table) -> list[Person]:
     people = []
     for record in table.records:
         name = " ".join(_cells(record, names))
-        own_ids = _cells(record, ids) or [name]
+        own_ids = _ids(record, ids) or [name]
         if own_ids[0] and not _is_remark(record):
             people.append(Person(own_ids[0], own_ids[1:], name, printable(record.text(section)), record))
     return people
@@ -134,6 +135,10 @@ def _is_remark(record: Record) -> bool:
     """Tell a line like `Total: 25 students` from a student: it is one cell, and holds what no id or name does."""
     filled = [cell for cell in record.cells if cell.strip()]
     return len(filled) == 1 and bool(re.search(r"^#|^\W+$|:|\d\s|\s\d|^totals?$", filled[0].strip(), re.IGNORECASE))
+
+
+def _ids(record: Record, columns: list[int]) -> list[str]:
+    return [cell for cell in _cells(record, columns) if not _NO_ID.fullmatch(cell)]
 
 
 def _cells(record: Record, columns: list[int]) -> list[str]:
