@@ -16,7 +16,8 @@ def naive_against_stable(figure, bce_from_logits):
     logits = np.linspace(-10, 60, 281)
     left = 1 - risk(logits)
     yours = [bce_from_logits(np.array([z]), np.array([0])) for z in logits]
-    naive = -np.log(left)
+    with np.errstate(divide="ignore"):
+        naive = -np.log(left)
     axes.plot(logits, yours, linewidth=5, alpha=0.45, label="yours, from the logit")
     [line] = axes.plot(logits, naive, label="from the probability")
     axes.plot(logits, -np.log(np.maximum(left, 1e-7)), "--", color="C3", label="from the probability, clipped at 1e-7")

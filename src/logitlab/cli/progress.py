@@ -46,8 +46,8 @@ class Progress:
             ]
 
         first = changed[:1] if before else changed
-        if before:
-            self._edited = next((name for name in changed if work.answer(name)), None if changed else self._edited)
+        if before and changed:  # helpers come before their callers, so the first change is the edit
+            self._edited = changed[0] if work.answer(changed[0]) else None
         mark(first)
         if rest := changed[len(first) :]:
             self.pending = True

@@ -3,7 +3,6 @@
 import copy
 import json
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +16,7 @@ from logitlab.checking.show import MOST_ITEMS, size
 from logitlab.errors import KitFault
 from logitlab.handout.variants import Args, neighbours, reordered, shortened
 
-PUBLIC_SEEDS = (-1, -2, -3, -4)  # a course's seed is never negative
+PUBLIC_SEED = -1  # a course's seed is never negative
 FEWEST_CASES = 5  # of each check
 CATCHES = 3  # small cases on which each mistake shows, since on one alone two mistakes may coincide
 SAMPLES = 4
@@ -29,7 +28,9 @@ def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
     """`hidden` is the course's own sheet. A question keeps only its letters."""
     if exercise.options:
         return Sheet(exercise.name, [], [], options=dict.fromkeys(exercise.options))
-    drawn = _draw(exercise)
+    # The mistakes must be caught, but are traced later, and the sound answers vet each case on its own.
+    unnamed = [Spelling((), spelling.function) for spelling in exercise.spellings]
+    drawn = draw_sheet(_with(exercise, spellings=unnamed, sound_answers=[]), PUBLIC_SEED)
     taken = {key_of(case.args) for check in hidden.checks for case in check.cases}
     checks: list[Check] = []
     for plan, check in zip(exercise.checks, drawn.checks, strict=True):
@@ -47,15 +48,6 @@ def key_of(args: Any) -> str:
     return json.dumps(pack(args if isinstance(args, tuple) else (args,)))
 
 
-def _draw(exercise: Exercise) -> Sheet:
-    """Return the full sheet of the first public seed that gives one: a check with few draws can lose them all."""
-    untraced = _with(exercise, spellings=[Spelling((), spelling.function) for spelling in exercise.spellings])
-    for seed in PUBLIC_SEEDS[:-1]:
-        with suppress(KitFault):
-            return draw_sheet(untraced, seed)
-    return draw_sheet(untraced, PUBLIC_SEEDS[-1])
-
-
 def _candidates(exercise: Exercise, plan: CheckPlan, check: Check) -> Iterator[Case]:
     """Every bank has the examples, so their neighbours stand in for them. Small drawn cases become readable."""
     examples, others = set(map(key_of, plan.examples)), [case.args for case in check.cases]
@@ -65,14 +57,14 @@ def _candidates(exercise: Exercise, plan: CheckPlan, check: Check) -> Iterator[C
             continue
         short = _vetted(exercise, shortened(case.args)) if size(case.args) <= 2 * MOST_ITEMS else None
         alike = short and compare(short.accepted[0], case.accepted[0], ALIKE).level == Level.RIGHT
-        yield short if short and alike else case
+        yield from filter(None, [short if alike else _vetted(exercise, case.args)])
 
 
 def _vetted(exercise: Exercise, args: Args) -> Case | None:
     """Return the case for these arguments, if the solution and every sound answer agree on it."""
     trial = _with(exercise, checks=[CheckPlan("", None, 0, [args], 1, False)], spellings=[])
     try:
-        return draw_sheet(trial, PUBLIC_SEEDS[0]).checks[0].cases[0]
+        return draw_sheet(trial, PUBLIC_SEED).checks[0].cases[0]
     except (KitFault, ValueError):
         return None
 
