@@ -140,7 +140,7 @@ def test_right_wrong_hanging_and_unreadable_work(room):
     scores = room.scores()
     assert scores["ana"] == scores["warns"] == scores["late"] == FULL
     assert 0 < scores["unstable"]["sigmoid"] < 2
-    assert scores["hangs"] == FULL | {"sigmoid": 0} and "timeout: 0 of 2" in page(room, "hangs")
+    assert scores["hangs"] == FULL | {"sigmoid": 0} and "timeout (0/2)" in page(room, "hangs")
     assert scores["untouched"] == scores["cut-off"] == scores["empty"] == NOTHING
     assert page(room, "untouched").count("No response.") == 3 and "No response." not in page(room, "unstable")
     assert "is cut off" in page(room, "cut-off") and "cut-off: lab.ipynb is cut off" in room.log

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.kit import ROOT, script
+from tests.kit import WITHOUT_LANDLOCK, script
 from tests.nbgrader_course.teaching import INVERTED, cell, code_cell
 
 
@@ -77,10 +77,7 @@ def test_an_unreadable_timestamp_stops_only_that_student(room):
         assert gradebook.find_submission("lab", "bo").timestamp.isoformat() == "2030-01-02T10:00:00"
 
 
-def test_without_a_sandbox_autograding_is_refused_with_the_ways_out(room, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "tests")
-    from test_sandbox import WITHOUT_LANDLOCK
-
+def test_without_a_sandbox_autograding_is_refused_with_the_ways_out(room):
     room.hand_in("ana", room.answered())
 
     def autograde():

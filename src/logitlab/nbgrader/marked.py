@@ -5,6 +5,7 @@ It starts from the released notebook, so it has each cell once and nothing secre
 
 import copy
 import json
+import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from html import escape
@@ -18,6 +19,7 @@ from logitlab.intake.limits import TooLarge, Unreadable
 from logitlab.nbgrader.source import TAG
 from logitlab.results import Mark, Student
 
+COLUMNS = 100  # the feedback page does not wrap a cell's output
 LONGEST_ANSWER = 50_000
 NOT_FINAL = "**The score above is not final.** It leaves out an exercise that could not be graded yet."
 NOT_FOUND = "# This cell was not found. Look for the answer in the files that were handed in."
@@ -57,8 +59,9 @@ def _marked(released: NotebookNode, marks: Mapping[str, Mark], written: Mapping[
 
 
 def _verdict(mark: Mark) -> NotebookNode:
-    heading = "UNGRADED" if mark.status == "ungraded" else f"{mark.status}: {mark.score:g} of {mark.max_score:g}"
-    text = _as_text(f"{heading}\n\n{mark.feedback}".strip())
+    heading = "UNGRADED" if mark.status == "ungraded" else f"{mark.status} ({mark.score:g}/{mark.max_score:g})"
+    lines = _as_text(f"{heading}\n\n{mark.feedback}".strip()).split("\n")
+    text = "\n".join(textwrap.fill(line, COLUMNS, break_on_hyphens=False) for line in lines)
     output: NotebookNode = from_dict({"output_type": "stream", "name": "stdout", "text": text})
     return output
 
