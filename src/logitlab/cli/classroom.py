@@ -100,7 +100,7 @@ def _table(rows: list[Row], gradebook: Gradebook) -> Table:
 
 def _pitfalls(student: Student, gradebook: Gradebook) -> list[str]:
     marks = (student.exercises[exercise.name] for exercise in gradebook.exercises)
-    return list(dict.fromkeys(mark.pitfalls[0] for mark in marks if mark.pitfalls))
+    return list(dict.fromkeys(name for mark in marks for name in mark.pitfalls))
 
 
 def _trouble(student: Student, gradebook: Gradebook) -> str:

@@ -25,7 +25,7 @@ def list_exercises(only: Only = None, course: CourseFolder = None) -> None:
         listing = task.listing
         table.add_row(listing.unit, task.name, f"{task.points:g}", " ".join(listing.tags), ", ".join(listing.pitfalls))
     console.print(table)
-    console.print(f"{len(tasks)} exercises, {sum(task.points for task in tasks):g} points.")
+    console.print(f"Exercises: {len(tasks)}. Points: {sum(task.points for task in tasks):g}.")
     console.print(f"Pitfalls of any exercise: {', '.join(GENERAL)}.")
 
 

@@ -1,6 +1,5 @@
 """Files, words and numbers, as an instructor saves and types them."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -23,16 +22,11 @@ def read_text(path: Path, largest_mb: int, kind: str) -> str:
     head = data[: formats.HEAD_BYTES]
     if formats.archive_kind("", head) or formats.foreign_format("", head) or formats.is_binary(head):
         raise UsageError(f"{path} is not {kind}. Save it as {kind}, not in a program's own format.")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        from charset_normalizer import from_bytes
-
-        # Names are too little text to tell code pages apart, so only that of Western Excel is taken.
-        text = str(from_bytes(data, cp_isolation=["cp1252"]).best() or "")
-        if not text:
-            raise UsageError(f"{path} is not in UTF-8. Save it as UTF-8, which Excel calls CSV UTF-8.") from error
-    return formats.plain_text(text).lstrip("\ufeff").rstrip("\0\x1a")
+    # Names are too little text to tell code pages apart, so only that of Western Excel is taken.
+    text = formats.decode(data, ["cp1252"])
+    if text.count("\ufffd") > data.count("\ufffd".encode()):
+        raise UsageError(f"{path} is not in UTF-8. Save it as UTF-8, which Excel calls CSV UTF-8.")
+    return text
 
 
 def words(text: str) -> list[str]:

@@ -62,15 +62,15 @@ def is_binary(head: bytes) -> bool:
     return len(re.findall(r"[\0-\x08\x0e-\x19]", start)) > max(2, len(start) // 50)
 
 
-def decode(data: bytes) -> str:
-    """Return a file's text. A coding line is no proof: editors ignore it."""
+def decode(data: bytes, code_pages: list[str] = _CODE_PAGES) -> str:
+    """Return a file's text, with U+FFFD for what cannot be read. A coding line is no proof: editors ignore it."""
     encoding = json.detect_encoding(data)  # tells UTF-8, -16 and -32 apart, with or without a BOM
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError:
+    except UnicodeDecodeError:  # only now, since the library takes a short UTF-8 file with a σ for Chinese
         from charset_normalizer import from_bytes
 
-        guess = from_bytes(data, cp_isolation=_CODE_PAGES).best() if encoding == "utf-8" else None
+        guess = from_bytes(data, cp_isolation=code_pages).best() if encoding == "utf-8" else None
         text = str(guess) if guess else data.decode(encoding, errors="replace")
     return plain_text(text).lstrip("\ufeff").rstrip("\0\x1a")
 
