@@ -130,6 +130,13 @@ def test_the_edges_survive(released):
     assert 0.0 in inputs("odds_to_probability")
 
 
+def test_the_carried_code_is_python_3_10_and_needs_no_logitlab(texts):
+    for name in (name for name in texts if name.endswith(".py")):
+        tree = ast.parse(texts[name], feature_version=(3, 10))
+        imports = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
+        assert not [line for line in imports if "logitlab" in line], name
+
+
 def test_notebooks_are_valid_and_small(released):
     for unit in UNITS:
         path = released[1] / f"{unit}.ipynb"

@@ -17,12 +17,26 @@ from .report import Report, Summary
 
 CELL = re.compile(r"ipython-input-|[/\\]ipykernel_\d+[/\\]")  # in the file name of a cell's code
 
+# The set-up cell imports `check` and `plot`. Were it to assign them, the grader would run the whole cell for
+# any answer that has a helper of the same name.
+_notebook: "Notebook"
 
-def start(namespace: dict[str, Any], archive: Path) -> tuple[Callable[..., None], Callable[[str], None]]:
-    """Return `check` and `plot`. `archive` is the temporary zip that this package was imported from."""
+
+def start(namespace: dict[str, Any], archive: Path) -> None:
+    """`archive` is the temporary zip that this package was imported from."""
+    global _notebook
     atexit.register(shutil.rmtree, archive.parent, ignore_errors=True)
-    notebook = Notebook(namespace)
-    return notebook.check, notebook.plot
+    _notebook = Notebook(namespace)
+
+
+def check(function: Any = None) -> None:
+    """Run the public checks on one function, as in `check(f)`, or with `check()` on all of this notebook's."""
+    _notebook.check(function)
+
+
+def plot(name: str) -> None:
+    """Draw one of the lesson's plots from your functions."""
+    _notebook.plot(name)
 
 
 class Notebook:
@@ -39,8 +53,7 @@ class Notebook:
             self._shell.events.register("pre_run_cell", self._refresh)
         self._refresh()
 
-    def check(self, function: Any = None) -> None:
-        """Run the public checks on one function, as in `check(f)`, or with `check()` on all of this notebook's."""
+    def check(self, function: Any) -> None:
         self._refresh()
         own = [name for name in self._exercises if name not in self._links]
         if function is None:
@@ -56,7 +69,6 @@ class Notebook:
         return self._show(Report("Nothing was checked", "note", advice))
 
     def plot(self, name: str) -> None:
-        """Draw one of the lesson's plots from your functions."""
         self._refresh()
         if name not in self._library.plots:
             known = ", ".join(self._library.plots) or "none"

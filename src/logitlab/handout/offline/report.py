@@ -22,7 +22,7 @@ LOOKS = {
     "note": ("", "#d9962b"),
 }
 PANEL = "border-left:4px solid {0};background:{0}14;padding:8px 14px;margin:4px 0;max-width:860px;line-height:1.5"
-CALL = "margin:8px 0;padding:6px 10px;background:#8882;white-space:pre-wrap;overflow-wrap:anywhere;color:inherit"
+CALL = "margin:8px 0;padding:6px 10px;background:#8882;color:inherit;font-family:monospace;white-space:pre-wrap"
 
 
 @dataclass(frozen=True)
