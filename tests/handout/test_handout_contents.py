@@ -117,7 +117,9 @@ def test_public_checks_pass_sound_answers_and_name_mistakes(released, assignment
             assert verdict_on(sheet, function).status == "passed", exercise.name
         for spelling in (spelling for spelling in exercise.spellings if spelling.pitfalls):
             verdict = verdict_on(sheet, spelling.function)
-            if spelling.pitfalls[0] not in verdict.pitfalls:
+            assert verdict.status != "passed", spelling
+            # Stored values cannot recognise an answer that differs from call to call.
+            if spelling.pitfalls[0] not in verdict.pitfalls and verdict == verdict_on(sheet, spelling.function):
                 unnamed.append(f"{exercise.name}: {spelling} is {verdict.status} {verdict.pitfalls}")
     assert not unnamed, "\n".join(unnamed)
 

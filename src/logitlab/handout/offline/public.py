@@ -59,13 +59,16 @@ def check_function(entry: Entry, namespace: dict[str, Any], locate: Locator) -> 
         return Report(entry.name, "unchecked", "This exercise has no public cases.")
     with quiet(), _watching(entry.banned, namespace) as shortcuts, time_limit(entry.seconds * PATIENCE) as limit:
         outcomes = _call_until_stopped(namespace[entry.name], calls, locate, limit)
-    if sheet.options:
-        report = _check_form(sheet, outcomes[0][0])
-    elif (verdict := judge(sheet, outcomes, sorted(shortcuts))).status == "passed":
-        report = Report(entry.name, "passed", f"Right on all {sum(map(len, calls))} public cases.")
-    else:
-        report = Report(entry.name, "failed", verdict.feedback)
+    report = _check_form(sheet, outcomes[0][0]) if sheet.options else _check_values(sheet, outcomes, sorted(shortcuts))
     return replace(report, stop=last.failure if (last := outcomes[-1][-1]).stops else None)
+
+
+def _check_values(sheet: Sheet, outcomes: list[list[Outcome]], shortcuts: list[str]) -> Report:
+    with quiet():  # comparing wild values makes NumPy warn
+        verdict = judge(sheet, outcomes, shortcuts)
+    if verdict.status == "passed":
+        return Report(sheet.name, "passed", f"Right on all {sum(map(len, outcomes))} public cases.")
+    return Report(sheet.name, "failed", verdict.feedback)
 
 
 def _check_form(sheet: Sheet, outcome: Outcome) -> Report:
