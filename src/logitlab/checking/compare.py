@@ -54,6 +54,8 @@ def best_match(outcome: Outcome, accepted: Sequence[Any], tolerance: Tolerance) 
 def compare(got: Any, expected: Any, tolerance: Tolerance) -> Match:
     if type(got) in NUMBER and type(expected) in NUMBER:
         return MATCHES[_level(got, expected, tolerance, bool)]
+    if isinstance(expected, list) and as_numbers(expected) is None:  # such as [w, b]
+        expected = tuple(expected)
     if isinstance(expected, (tuple, dict)):
         pairs = paired_parts(got, expected)
         if pairs is None:

@@ -63,7 +63,8 @@ def judge(
         names = [finding.pitfall for finding in findings] or [name for name in names if not known[name].voids]
     pitfalls = [known[name] for name in names]
     paragraphs = explain(attempt, pitfalls, [finding.evidence for finding in findings or ()])
-    shares = _shares(attempt, lenient=IMPRECISE.id in names)
+    # An epsilon that caps a result on harsh input also blurs it on plain input, which is no second mistake.
+    shares = _shares(attempt, lenient=IMPRECISE.id in names or any(p.symptom == "too-small" for p in pitfalls))
     if findings or any(pitfall.voids for pitfall in pitfalls):
         credit = 0.0
     else:
