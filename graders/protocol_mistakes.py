@@ -50,6 +50,11 @@ def cost_of_rates(y, flagged, cost_fp, cost_fn):
     return average_cost(y, flagged, cost_fp / np.mean(y == 0), cost_fn / np.mean(y == 1))
 
 
+def costs_in_sorted_order(y, flagged, *costs):
+    """The costs follow the sorted thresholds, but their argmin is looked up in the unsorted ones."""
+    return average_cost(y, flagged, *costs)[np.argsort(-flagged.sum(axis=1), kind="stable")]
+
+
 def cost_at_half(result, study):
     return {"test_cost": average_cost(study.y_test, result["test_probabilities"] >= 0.5, study.cost_fp, study.cost_fn)}
 
@@ -76,6 +81,8 @@ def declare_mistakes(exercise):
         Recipe(cv_scaler="none"),
         Recipe(tuning_scaler="train+val"),
         Recipe(tuning_cost=cost_of_rates),
+        Recipe(tuning_cost=costs_in_sorted_order),
+        Recipe(tuning_cost=lambda y, flagged, *costs: average_cost(y, flagged, 1, 5)),
     )
 
 
@@ -290,9 +297,9 @@ def _proved_by_the_probe(mistake):
     )
     mistake(
         "leak-threshold",
-        "The test labels have a say in the threshold, if only to break a tie. The test cost is then the best of "
+        "The test set has a say in the threshold, if only to break a tie. The test cost is then the best of "
         "several tries on the same rows, and new cases will cost more than it promises.",
-        "Fix the threshold from the validation set alone, before any line reads `y_test`.",
+        "Fix the threshold from the validation set alone, before any line reads `X_test` or `y_test`.",
         *(Recipe(tuned_on=on, tuning_rows=rows) for on in ("test", "val+test") for rows in ("train", "train+val")),
         Recipe(tuned_on=EVERYTHING),
         Recipe(tuning_rows="train+test"),

@@ -127,6 +127,10 @@ class Recipe:
         results = [self.result(study, C, threshold, p) for threshold in self.thresholds(study, C)]
         return results[0] if len(results) == 1 else any_of(results)
 
+    def __repr__(self):
+        switches = {key: value for key, value in vars(self).items() if value != vars(Recipe())[key]}
+        return f"Recipe({', '.join(f'{key}={value!r}' for key, value in switches.items())})"
+
     def predict(self, study, stage, X, y, X_new, Cs):
         """Fit on `(X, y)`, and return a row of probabilities for each C."""
         scaler = getattr(self, f"{stage}_scaler")

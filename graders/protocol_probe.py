@@ -24,6 +24,10 @@ class Run:
         return Run(self.call, self.study._replace(**changes))
 
     @cached_property
+    def repeats(self):
+        return [self.again() for _ in range(REPEATS)]
+
+    @cached_property
     def parts(self):
         """The choices and probabilities that can be made out, even under other keys or in a tuple."""
         value = (self.outcome or self.call([tuple(self.study)])[0]).value
@@ -36,7 +40,7 @@ class Run:
         # Decisions of 0 and 1 follow the threshold, so they say nothing about the model.
         rows = (len(self.study.y_test),)
         found[PROBABILITIES] = {k: x for k, x in numbers.items() if x.shape[:1] == rows and (x % 1).any()}
-        return {part: {part: found[part].get(part)} if part in items else found[part] for part in found}
+        return {part: {k: x for k, x in found[part].items() if k == part or part not in items} for part in found}
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Experiment:
         """Return the part's values before and after, or None if they cannot be compared."""
         before = self.before.parts[part]
         key = next(iter(before), None)
-        if before.get(key) is None or (new := self.after.parts[part].get(key)) is None:
+        if not before or (new := self.after.parts[part].get(key)) is None:
             return None
         return (before[key], new) if before[key].shape == new.shape else None
 
@@ -71,12 +75,14 @@ class Experiment:
     def movements(self):
         return list(filter(None, map(self.movement, (C, THRESHOLD, PROBABILITIES))))
 
-    def with_one_c(self):
-        """Return the experiment with C held fixed, so that a change of C cannot move the rest."""
-        if not self.movement(C):
-            return self
-        Cs = np.array([np.median(self.before.study.Cs)])
-        return Experiment(f"{self.change} (both calls had Cs=[{Cs[0]:g}])", *(run.again(Cs=Cs) for run in self.runs))
+    def with_c(self, value):
+        runs = (run.again(Cs=np.array([value])) for run in self.runs)
+        return Experiment(f"{self.change} (both calls had Cs=[{value:g}])", *runs)
+
+    @cached_property
+    def steadied(self):
+        """The experiment with C held fixed, so that a change of C cannot move the rest."""
+        return self.with_c(np.median(self.before.study.Cs)) if self.movement(C) else self
 
     @property
     def runs(self):
@@ -98,13 +104,14 @@ def find_leaks(call, sheet, outcomes):
     if min(levels) == Level.RIGHT and not both.movements():
         return []
 
-    if chance := _chance_in_c(first, second, [case.accepted[0][C] for case, _ in trials[:3:2]]):
+    if chance := _chance_in_c(first):
         return chance
-    leaks = _leaks(first, twin, second)
-    suspects = [experiment for _, experiment, _ in leaks] or [both] * bool(both.movements())
-    return _chance(run for experiment in suspects for run in experiment.runs) or [
-        experiment.finding(pitfall, part) for pitfall, experiment, part in leaks or _unplaced(both)
-    ]
+    leaks = _leaks(first, twin, second) or _unplaced(both)
+    runs = [run for _, experiment, _ in leaks for run in experiment.runs]
+    if chance := _chance(runs):
+        return chance
+    repeated = all(any(repeat.parts.values()) for run in runs for repeat in run.repeats)
+    return [experiment.finding(pitfall, part) for pitfall, experiment, part in leaks if repeated]
 
 
 def _leaks(first, twin, second):
@@ -119,11 +126,11 @@ def _leaks(first, twin, second):
         Experiment(alone("the test labels flipped"), first, first.again(y_test=1 - first.study.y_test)),
         Experiment(alone("the test labels flipped"), second, second.again(y_test=1 - second.study.y_test)),
     ]
-    far = first.study.X_test + 30 * (twin.study.X_test - first.study.X_test)
-    rows = [Experiment(alone("most test rows replaced"), first, run) for run in (new_rows, first.again(X_test=far))]
+    others = [(first, new_rows), *((run, _stretched(run, by)) for run, by in ((first, 30), (second, 4), (second, 30)))]
+    rows = [Experiment(alone("most test rows replaced"), *runs) for runs in others]
 
     def moving(part, experiments):
-        fixed = (each if part == C else each.with_one_c() for each in experiments)
+        fixed = (each if part == C else each.steadied for each in experiments)
         return next(((each, part) for each in fixed if each.movement(part)), None)
 
     training = moving(PROBABILITIES, labels[:1] + labels[3:4])
@@ -132,11 +139,19 @@ def _leaks(first, twin, second):
         "leak-hyperparameter": moving(C, labels),
         "leak-threshold": not training and moving(THRESHOLD, labels),
     }
-    if not training and (scaler := moving(PROBABILITIES, rows)):
+    if not training and (scaler := moving(PROBABILITIES, rows[:2])):
         found["test-scaled-separately" if _ignores_a_shift(first) else "leak-scaler"] = scaler
     if not any(found.values()):
-        found["leak-scaler"] = moving(C, rows) or moving(THRESHOLD, rows)
+        # A scaler acts through the penalty. If the threshold moves with next to none, the rows set it directly.
+        found["leak-threshold"] = moving(THRESHOLD, rows) and moving(THRESHOLD, [rows[0].with_c(1e6)])
+        found["leak-scaler"] = not found["leak-threshold"] and (moving(C, rows) or moving(THRESHOLD, rows))
     return [(pitfall, *proof) for pitfall, proof in found.items() if proof]
+
+
+def _stretched(run, factor):
+    """Keep the first few test rows, and move the others away from the centre."""
+    X = run.study.X_test
+    return run.again(X_test=np.r_[X[:8], X.mean(axis=0) + factor * (X[8:] - X.mean(axis=0))])
 
 
 def _unplaced(both):
@@ -154,16 +169,19 @@ def _ignores_a_shift(run):
 
 def _chance(runs):
     """Repeat unchanged calls, so that chance is never taken for a leak."""
-    for run in dict.fromkeys(runs):
-        for _ in range(REPEATS):
-            if (repeat := Experiment("with the very same arguments", run, run.again())).movements():
-                return [repeat.finding("not-reproducible")]
-    return []
+    repeats = (Experiment("with the very same arguments", run, again) for run in runs for again in run.repeats)
+    moved = next((repeat for repeat in repeats if repeat.movements()), None)
+    return [moved.finding("not-reproducible")] if moved else []
 
 
-def _chance_in_c(first, second, right_cs):
-    """The cases' Cs are too far apart for a shuffle to matter. Where C is wrong, try some that lie close."""
-    picks = [next(iter(run.parts[C].values()), None) for run in (first, second)]
-    if all(pick is None or abs(pick - right) <= JITTER for pick, right in zip(picks, right_cs, strict=True)):
+def _chance_in_c(first):
+    """Every shuffled split picks the study's middle C. Where the answer does too, offer it Cs that lie closer."""
+    if np.median(first.study.Cs) not in first.parts[C].values():
         return []
-    return _chance([first.again(Cs=np.geomspace(0.25, 16, 7))])
+    findings = _chance([first.again(Cs=np.geomspace(0.6, 5, 5))])
+    beyond = np.array([10**6])
+    if findings and first.again(folds=[(beyond, beyond)] * len(first.study.folds)).parts[C]:
+        findings.append(
+            Finding("folds-ignored", "It also returns a result when the folds name rows that do not exist.")
+        )
+    return findings

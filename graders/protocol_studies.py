@@ -25,7 +25,7 @@ def _disguised(rng, data, test_sets):
 
     site = np.repeat(range(len(data["sites"])), data["sites"])[train]
     folds = [(np.flatnonzero(site != k), np.flatnonzero(site == k)) for k in np.unique(site)]
-    choices = np.array(data["Cs"]), folds, rng.permutation(data["thresholds"]), *data["costs"]
+    choices = np.array(data["Cs"]), folds, np.array(data["thresholds"]), *data["costs"]
     return [tuple(Study(*rows("train", train), *rows("val", val), *rows(name, test), *choices)) for name in test_sets]
 
 

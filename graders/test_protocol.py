@@ -23,7 +23,8 @@ def two_sets(draw, rng, sizes, scales=(1.0, 1.0), offset=3.0, constant=False):
     """`(X_train, X_test)` from different populations."""
     n, d = draw(st.sampled_from(sizes))
     scale, centre = log_uniform(rng, *scales, d), rng.normal(size=d) * offset
-    train = (centre + rng.normal(size=(n, d)) * rng.uniform(0.5, 3, d)) * scale
+    noise = rng.normal(size=(n, d))
+    train = (centre + noise / or_one(noise.std(axis=0)) * rng.uniform(0.5, 3, d)) * scale
     test = (centre + 1 + rng.normal(size=(draw(st.sampled_from([3, n, d, 5, 2])), d)) * 2) * scale
     if constant:
         train[:, rng.integers(d)] = draw(st.sampled_from([2.0, 0.0, -3.5, 1024.0]))
@@ -94,7 +95,6 @@ standardize.check(
     edge=True,
     examples=[
         (np.array([[0.0], [2e-9]]), np.array([[5e-9]])),
-        (np.array([[0.0], [2e-13]]), np.array([[5e-13]])),
         (np.array([[1e6], [1e6 + 2]]), np.array([[1e6 + 5]])),
     ],
 )
@@ -159,7 +159,7 @@ standardize.mistake(
     "makes any other test value huge. Such a column is to be centred, then divided by 1.",
     "Replace the deviations that are 0, and leave the others exactly as they are.",
     partial(standardize_with, guard=lambda s: s),
-    *(partial(standardize_with, guard=lambda s, tiny=tiny: s + tiny) for tiny in (1e-9, 1e-10, 1e-12, 1e-15)),
+    *(partial(standardize_with, guard=lambda s, tiny=tiny: s + tiny) for tiny in (1e-8, 1e-10, 1e-12, 1e-15)),
     *(partial(standardize_with, guard=partial(np.maximum, tiny)) for tiny in (1e-6, 1e-8, np.finfo(float).eps)),
     partial(standardize_with, guard=lambda s: np.where(s == 0, np.inf, s)),
     lambda a, b: tuple(map(np.nan_to_num, standardize_with(a, b, guard=lambda s: s))),
@@ -465,3 +465,7 @@ train_and_evaluate.check("the whole protocol", studies(), cases=1)
 train_and_evaluate.probe(find_leaks)
 declare_mistakes(train_and_evaluate)
 train_and_evaluate.sound(*(Recipe(fit=fit, tie_breaks=[max]) for fit in SOLVERS))
+train_and_evaluate.equivalent(
+    "p >= threshold -> p > threshold",
+    "Probabilities are right to 2e-3 only, so no case has one on a threshold.",
+)

@@ -36,8 +36,8 @@ def standardize(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
     """Return `(Z_train, Z_test)`: both sets, scaled with what the training set alone can tell.
 
     From each column subtract its training mean, then divide by its training deviation (the population
-    one, which divides by n). A column that is constant in training is centred, then divided by 1. The
-    sets have the same columns, and either may have a single row.
+    one, which divides by n). A column that is constant in training is centred, then divided by 1. Any
+    other keeps its own deviation, which may be as small as 1e-10. Either set may have a single row.
 
     >>> Z_train, Z_test = standardize(np.array([[1.0, 5.0], [5.0, 5.0]]), np.array([[9.0, 6.0]]))
     >>> Z_train.tolist(), Z_test.tolist()

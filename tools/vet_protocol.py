@@ -119,11 +119,14 @@ def validation_sets(rng, study, tie):
     while True:
         X, y = newcomers(rng, study, 90, 0.4, 0.3)
         p = RIGHT.tuning_set(study._replace(X_val=X, y_val=y), C)[1]
-        best = (np.round(200 * np.quantile(p, rng.uniform(0.15, 0.55))) / 200 + (TIE if tie else TIE[:1])).round(3)
+        best = (
+            np.round(200 * np.quantile(p, rng.uniform(0.15, 0.55) + 0.35 * (not tie))) / 200 + (TIE if tie else TIE[:1])
+        ).round(3)
         rows = np.flatnonzero((p < best[0] - CLEARANCE) | (p > best[-1] + CLEARANCE))[:30]
         grid = np.arange(10, 170) / 200
         grid = grid[np.abs(grid[:, None] - np.r_[p[rows], best, 0.5]).min(axis=1) > CLEARANCE]
-        costs = {"cost_fp": rng.choice([1.5, 2.0]), "cost_fn": rng.choice([3.5, 4.5, 5.5])}
+        low, high = rng.choice([1.5, 2.0]), rng.choice([3.5, 4.5, 5.5])
+        costs = {"cost_fp": low, "cost_fn": high} if tie else {"cost_fp": high, "cost_fn": low}
         study = study._replace(X_val=X[rows], y_val=y[rows], thresholds=np.r_[best[0], grid], **costs)
         lowest, *others = RIGHT.costs(study, y[rows], p[rows])
         grid = grid[(others > lowest + 0.01) & ((grid < best[0]) | (grid > best[-1]))]
@@ -131,7 +134,7 @@ def validation_sets(rng, study, tie):
             continue
         sets = [recipe.tuning_set(study, C) for _, recipe in OF_THRESHOLD]
         for _ in range(3):
-            choice = study._replace(thresholds=np.r_[best, rng.choice(grid, 10, replace=False)])
+            choice = study._replace(thresholds=rng.permutation(np.r_[best, rng.choice(grid, 10, replace=False)]))
             tuned = [threshold_picks(r, choice, *data) for (_, r), data in zip(OF_THRESHOLD, sets, strict=True)]
             yield choice, set(best), tuned
 
@@ -172,7 +175,10 @@ def clear_rows(study, X):
 
 
 def with_test_sets(rng, study, twin):
-    """Yield the study with a test set, and with its twin's: far-out rows, and all labels but one 0."""
+    """Yield the study with a test set, and with its twin's: far-out rows, and all labels but one 0.
+
+    Past 36 rows, a result is too large to be stored beside the others as a mistake's sample.
+    """
     C = best_c(RIGHT, study)
     low, high = (pick(RIGHT.cheapest(study, C)) for pick in (min, max))
     while True:
@@ -182,20 +188,22 @@ def with_test_sets(rng, study, twin):
         p = RIGHT.test_probabilities(study._replace(X_test=X), C)
         near = np.flatnonzero(clear[:600])
         if not twin:
-            yield [study._replace(X_test=X[near[:36]], y_test=y[near[:36]])]
+            yield [study._replace(X_test=X[near[:32]], y_test=y[near[:32]])]
             continue
         # Between the tied thresholds, the study has positives and its twin negatives.
         p_tuning = RIGHT.tuning_set(study._replace(X_val=X), C)[1]
         between = [i for i in near[36:] if all(low + 0.02 < q[i] < high - 0.02 for q in (p, p_tuning))]
-        far = np.flatnonzero(clear & (p > sigma(-15)) & (p < sigma(-7)))[:14]
-        if len(between) < 4 or len(far) < 14:
+        far = np.flatnonzero(clear & (p > sigma(-15)) & (p < sigma(-7)))[:12]
+        if len(between) < 4 or len(far) < 12:
             continue
         y[between] = 1
-        rows = np.r_[near[:KEPT], between[:4], [i for i in near[KEPT:] if not low < p[i] < high][:28]]
-        others = np.r_[rows[:KEPT], between[:4], far, near[-14:]]
+        rows = np.r_[near[:KEPT], between[:4], [i for i in near[KEPT:] if not low < p[i] < high][:24]]
+        # The twin's rows cover the higher probabilities, so that every higher threshold is cheaper on them.
+        spread = near[np.abs(p[near] - np.linspace(high + 0.02, 0.85, 12)[:, None]).argmin(axis=1)]
+        others = np.r_[rows[:KEPT], between[:4], far, spread]
         yield [
             study._replace(X_test=X[rows], y_test=y[rows]),
-            study._replace(X_test=X[others], y_test=np.eye(40, dtype=int)[0]),
+            study._replace(X_test=X[others], y_test=np.eye(36, dtype=int)[-1]),
         ]
 
 
@@ -260,7 +268,7 @@ def write(study, twin, second):
 
 def main(seed=0):
     rng = np.random.default_rng(int(seed))
-    pair = [fresh_study(rng, (38, 22), (100.0, 0.1, 2.0)), fresh_study(rng, (30, 18, 12), (0.005, 4.0, 15.0, 0.3))]
+    pair = [fresh_study(rng, (38, 22), (100.0, 0.1, 2.0)), fresh_study(rng, (30, 18, 12), (0.3, 4.0, 15.0, 0.005))]
     write(*test_sets(rng, *tuning_sets(rng, *report(OF_C, training_sets(rng, pair, 1000)))))
 
 
