@@ -33,7 +33,8 @@ def shares(y, p, threshold, *, empty=(0.0, 0.0), ratios=((TP, FP), (TP, FN)), **
 def cost(y, p, threshold, cost_fp, cost_fn, *, prices=lambda a, b: (a, b), over=lambda c: (sum(c), sum(c)), **slips):
     """`over` gives the divisors of the two terms, from the four counts."""
     found = counts(y, p, threshold, **slips)
-    terms = zip(prices(cost_fp, cost_fn), found[FP : FN + 1], over(found), strict=True)
+    each_once = counts(y, p, threshold, **slips | {"on_edge": INCLUSIVE}) if "on_edge" in slips else found
+    terms = zip(prices(cost_fp, cost_fn), found[FP : FN + 1], over(each_once), strict=True)
     return sum(price * errors / max(divisor, 1) for price, errors, divisor in terms)
 
 

@@ -540,7 +540,7 @@ top_k.check(
         (np.array([0.5, 0.0]), 2),
         (np.zeros(3), 2),
         (0.3 + cases.HAIR * np.array([1, 3, 0, 2]), 3),
-        *((spread_scores(np.random.default_rng(n), n), k) for n, k in [(700, 400), (300, 40)]),
+        *((spread_scores(np.random.default_rng(n), n), k) for n, k in [(700, 400), (1100, 40)]),
     ],
 )
 top_k.mistake(

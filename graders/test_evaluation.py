@@ -48,10 +48,15 @@ brier_score.check(
         *(scored([label], [risk]) for label in (0, 1) for risk in (0.3, 0.0, 1.0)),
         *(scored([label] * 3, [0.2, 0.2, 0.9]) for label in (0, 1)),
         scored([0, 1], [2e-4, 1 - 1e-4]),
-        long_predictions(400),
+        long_predictions(1100),
     ],
 )
-brier_score.mistake("sum-not-mean", *SUMMED, partial(brier, reduce=np.sum))
+brier_score.mistake(
+    "sum-not-mean",
+    *SUMMED,
+    partial(brier, reduce=np.sum),
+    *(lambda y, p, divided=divided: (p - y) ** 2 @ np.where(y == divided, 1 / len(y), 1) for divided in (0, 1)),
+)
 brier_score.mistake(
     "class-not-probability",
     "You round the probabilities to 0 or 1 first, which gives the error rate. The Brier score should tell a "
@@ -133,7 +138,7 @@ baseline_log_loss.check(
         *(split(1, 4, events, n) for events, n in [(0, 1), (1, 1), (1, 4), (1, 2)]),
         *(split(events, 2500, test_events, 3) for events, test_events in [(1, 1), (2499, 2)]),
         split(1, 2, 1, 3),
-        split(300, 700, 280, 400),
+        split(300, 700, 1400, 2000),
     ],
 )
 baseline_log_loss.mistake(
@@ -214,6 +219,7 @@ baseline_log_loss.unsound(
     partial(baseline, learn=lambda train, test: np.clip(train.mean(), 1e-3, 1 - 1e-3)),
     partial(baseline, learn=lambda train, test: (train.sum() + 1) / (len(train) + 2)),
     partial(baseline, score_on=lambda train, test: test[: len(train)]),
+    lambda train, test: -np.log(np.prod(np.where(test, train.mean(), 1 - train.mean()))) / len(test),
 )
 baseline_log_loss.sound(
     baseline,
@@ -257,6 +263,7 @@ def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips, class_sli
             scored([1, 1, 0, 1, 0, 0], [0.8, 0.8, 0.6, 0.4, 0.2, 0.2]),
             scored([1, 0, 0, 1, 1, 0], [1.0, 1.0, 0.0, 0.0, 1.0, 0.5]),
             long_predictions(300, cases.tied_scores),
+            scored(np.arange(1100) % 97 < np.arange(1100) // 400, np.resize([0.1, 0.7, 0.3, 0.9, 0.4], 1100)),
         ],
     )
     exercise.mistake(
@@ -526,7 +533,8 @@ reliability_table.check(
         scored([0, 1, 1, 0, 1], [0.3, 0.3, 0.3, 0.4, 0.8], 2),
         scored([1, 0, 0], [0.9, 0.2, 0.1], 1),
         (*long_predictions(12), 300),
-        scored(np.arange(700) % 5 > 0, np.resize([0.1, 0.7, 0.8, 0.9], 700), 2),
+        scored([0, 1], [0.12, 0.33], 10),
+        scored(np.arange(1100) % 7 > 0, np.resize([0.1, 0.7, 0.8, 0.9], 1100), 2),
     ],
 )
 reliability_table.mistake(
@@ -613,6 +621,7 @@ reliability_table.mistake(
     partial(table, order=(0, 2, 1)),
 )
 reliability_table.unsound(
+    lambda y, p, n_bins: table(y, p, min(n_bins, len(p))),
     partial(table, count=lambda size, n: size / n),
     partial(table, count=lambda size, n: size % 256),
     partial(table, mean_p=lambda p, low, high: np.median(p)),

@@ -127,7 +127,7 @@ adjust_to_prevalence.check(
         (np.array([1 - 1e-7, 1 - 1e-6, 0.5]), 0.99, 1e-3),
         (np.array([1e-5, 0.5]), 2e-7, 0.01),
         (np.array([1e-3, 0.999]), 0.5, 2e-7),
-        (np.linspace(0.01, 0.99, 260), 0.5, 0.03),
+        (np.linspace(0.01, 0.99, 1100), 0.5, 0.03),
     ],
 )
 adjust_to_prevalence.mistake(
@@ -251,6 +251,7 @@ estimate_prevalence.check(
         two_kinds(0.3, 1, 199, 2000),
         two_kinds(0.6, 199, 1, 2000),
         two_kinds(2e-4, 2, 3, 30),
+        two_kinds(0.4, 500, 550, 2000),
     ],
 )
 estimate_prevalence.mistake(
@@ -310,6 +311,7 @@ estimate_prevalence.unsound(
     lambda p, old: np.clip(em(p, old), 0.01, 0.99),
     lambda p, old: em(np.clip(p, 1e-3, 1 - 1e-3), old),
     lambda p, old: em(np.unique(p), old),
+    lambda p, old: em(p[:1000], old),
     partial(em, summary=np.median),
 )
 estimate_prevalence.sound(

@@ -501,6 +501,8 @@ penalized_loss.mistake(
     "The intercept does not reach the logits. It is left out of the penalty, but it is still part of the model.",
     "What is the logit of a row of zeros?",
     partial(loss_with, offset=0.0),
+    lambda X, y, w, b, lam: loss_with(X, y, w, b, lam) + b * y.mean(),
+    lambda X, y, w, b, lam: loss_with(X, y, w, 0.0, lam) - b * y.mean(),
 )
 penalized_loss.mistake(
     "sign-flipped",

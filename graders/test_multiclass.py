@@ -494,6 +494,9 @@ fit_temperature.check(
     examples=[three_in_four(0.2024), *tempered_examples(0.2001, 0.215, 3.6, 4.999)],
     edge=True,
 )
+fit_temperature.check(
+    "one very confident mistake", examples=[batch([[0, 1.5]] * 149 + [[20, -20]], [1] * 150)], weight=0.5, edge=True
+)
 fit_temperature.mistake(
     "temperature-inverted",
     "This is 1 / T. The logits are divided by the temperature, so an overconfident model needs a T above 1.",
@@ -531,6 +534,13 @@ fit_temperature.mistake(
     *(partial(models.descended_temperature, rate=rate, steps=100) for rate in (0.01, 0.1)),
     symptom="close",
 )
+fit_temperature.mistake(
+    "clipped-bce",
+    "A clip or an epsilon caps the loss of a very confident mistake, so your search sees no gain in softening it. "
+    "Such mistakes are just what a temperature is for.",
+    "Compute the loss from the scaled logits, without forming a probability that could underflow.",
+    *(partial(temperature, loss=partial(cross_entropy, log=floored_log(eps))) for eps in (1e-12, 1e-7)),
+)
 fit_temperature.unsound(
     partial(temperature, bounds=(0.2, 4.9)),
     partial(temperature, grid=np.geomspace(0.2, 5, 100)),
@@ -541,7 +551,7 @@ fit_temperature.sound(
     lambda Z, y: 1 / optimize.brentq(partial(models.slope_in_inverse_temperature, Z, y), 0.1, 10),
     lambda Z, y: optimize.minimize(lambda T: cross_entropy(Z / T, y), [1.0], bounds=[(0.2, 5)]).x[0],
     partial(temperature, grid=np.geomspace(0.2, 5, 400)),
-    partial(temperature, loss=partial(cross_entropy, log=floored_log(1e-12), shift="none"), bounds=(0.05, 20)),
+    partial(temperature, loss=partial(cross_entropy, shift="none"), bounds=(0.05, 20)),
 )
 fit_temperature.equivalent("[0.2, 5] -> [0.2, 6]", "A wider range holds the same minimum.")
 fit_temperature.equivalent("np.log([0.2, 5]) -> np.log2([0.2, 5])", "A wider range holds the same minimum.")

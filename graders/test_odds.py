@@ -277,11 +277,12 @@ check_elementwise(
 )
 logit.mistake(
     "wrong-log-base",
-    "Your values are a constant multiple of the right ones: the logarithm has another base. Only the natural "
-    "logarithm undoes the e in the sigmoid.",
+    "A logarithm has another base. Only the natural logarithm undoes the e in the sigmoid.",
     "In NumPy, which of log, log2 and log10 is the natural one?",
     lambda p: np.log10(p / (1 - p)),
     lambda p: np.log2(p / (1 - p)),
+    *(lambda p, log=log: log(p) - np.log(1 - p) for log in (np.log10, np.log2)),
+    *(lambda p, log=log: np.log(p) - log(1 - p) for log in (np.log10, np.log2)),
 )
 logit.mistake(
     "odds-inverted",
@@ -334,7 +335,13 @@ predict_proba.check(
         (np.array([[0.0, 0.0]]), np.array([1.0, 2.0]), 0.0),
     ],
 )
-predict_proba.check("large and unscaled data", linear_models(sizes=LARGE_SIZES, scales=(1e-6, 1e6)), cases=4, edge=True)
+predict_proba.check(
+    "large and unscaled data",
+    linear_models(sizes=LARGE_SIZES, scales=(1e-6, 1e6)),
+    cases=4,
+    examples=[(np.linspace(-3, 3, 1100)[:, None], np.array([0.5]), 0.25)],
+    edge=True,
+)
 predict_proba.check(
     "extreme logits",
     linear_models(reach=(10, 1e4)),
@@ -634,6 +641,7 @@ coefficients_in_original_units.check(
     examples=[
         (np.array([3.0]), 1.0, np.array([4.0]), np.array([2.0])),
         (np.ones(2), 0.0, np.ones(2), np.ones(2)),
+        (np.array([1.0, 0.0, 2.0]), 0.0, np.array([0.0, 3.0, -1.0]), np.array([2.0, 1.0, 4.0])),
     ],
 )
 coefficients_in_original_units.check(
@@ -669,6 +677,7 @@ coefficients_in_original_units.mistake(
     partial(in_original_units, shift=1.0),
 )
 coefficients_in_original_units.unsound(
+    lambda w, b, mean, scale: in_original_units(w, b, mean * mean.all(), scale),
     lambda w, b, mean, scale: (w / scale, b - np.mean(w * mean / scale)),
     lambda w, b, mean, scale: in_original_units(w, b, mean, np.maximum(scale, 1e-6)),
     lambda w, b, mean, scale: in_original_units(w, b, mean, scale + 1e-12),
