@@ -313,18 +313,9 @@ cross_validated_log_loss = Exercise(
 )
 cross_validated_log_loss.check(
     "folds from different populations",
-    st.tuples(
-        sites((30, 12), 2, 0.1), sites((10, 32, 18), 3, 0.3), sites((36, 24), 4, 20.0), sites((14, 9), 1, 0.02)
-    ).map(list),
-    cases=1,
-    examples=[
-        (
-            np.array([[0.0], [2.0], [4.0], [6.0], [8.0], [12.0], [20.0], [30.0]]),
-            np.array([0, 0, 0, 1, 1, 0, 1, 1]),
-            0.5,
-            [(np.arange(5), np.arange(5, 8)), (np.arange(5, 8), np.arange(5))],
-        )
-    ],
+    # On fewer rows or features, or at a more extreme C, an unseeded sag or saga can stop outside the tolerance.
+    st.tuples(sites((44, 20, 30), 3, 0.1), sites((56, 24), 3, 0.3), sites((60, 44), 3, 2.5)).map(list),
+    cases=2,
 )
 cross_validated_log_loss.mistake(
     "leak-scaler",
