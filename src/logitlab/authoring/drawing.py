@@ -23,6 +23,7 @@ from logitlab.workers import run_all
 
 MARGIN = 0.5  # the share of the tolerance within which the sound answers must agree
 MOST_DROPPED = 0.25  # beyond this share of a check's draws, the disagreement is no rounding accident
+ATTEMPTS = 12  # a check with few cases can lose that share by bad luck
 TOP_UP_ROUNDS = 20
 
 
@@ -73,17 +74,18 @@ def _draw(exercise: Exercise, plan: CheckPlan, seed: int, round_: int) -> list[l
     """Return groups of cases. Each check has a seed of its own, so editing one leaves the others' cases alone."""
     if plan.strategy is None:
         return []
-    own_seed = int.from_bytes(hashlib.sha256(f"{seed} {round_} {exercise.name} {plan.name}".encode()).digest()[:8])
-    draws = sample(plan.strategy, plan.cases, own_seed)
-    groups = [[_case(exercise, args) for args in (draw if isinstance(draw, list) else [draw])] for draw in draws]
-    dissents = [_dissent(exercise, group) for group in groups]
-    dropped = list(filter(None, dissents))
-    if len(dropped) > max(2, MOST_DROPPED * len(groups)) or len(dropped) == len(groups):
-        raise KitFault(
-            f"{dropped[0]}, and so on for {len(dropped)} of {len(groups)} draws of the check {plan.name!r}. "
-            "Mend that answer or the solution, or draw better-conditioned inputs."
-        )
-    return [group for group, dissent in zip(groups, dissents, strict=True) if not dissent]
+    for attempt in range(ATTEMPTS):
+        label = f"{seed} {round_} {exercise.name} {plan.name}{'!' * attempt}"
+        draws = sample(plan.strategy, plan.cases, int.from_bytes(hashlib.sha256(label.encode()).digest()[:8]))
+        groups = [[_case(exercise, args) for args in (draw if isinstance(draw, list) else [draw])] for draw in draws]
+        dissents = [_dissent(exercise, group) for group in groups]
+        dropped = list(filter(None, dissents))
+        if len(dropped) <= MOST_DROPPED * len(groups):
+            return [group for group, dissent in zip(groups, dissents, strict=True) if not dissent]
+    raise KitFault(
+        f"{dropped[0]}, and so on for {len(dropped)} of {len(groups)} draws of the check {plan.name!r}. "
+        "Mend that answer or the solution, or draw better-conditioned inputs."
+    )
 
 
 def _case(exercise: Exercise, drawn: Any) -> Case:

@@ -9,12 +9,13 @@ import numpy as np
 
 from logitlab.authoring.exercise import ANY_OF, Exercise, Spelling
 from logitlab.checking.calling import Outcome, call_all
-from logitlab.checking.compare import Level, best_match, blew_up
+from logitlab.checking.compare import Level, best_match, blew_up, flatten
 from logitlab.checking.sheet import Case, Check, Sample, Trace
 from logitlab.checking.show import size
 
 SAMPLES = 8  # for each check
 SAMPLES_OF_A_PAIR = 4
+VAST = 1e8  # times the right value
 LARGEST_SAMPLE = 40  # numbers; a larger result is stored only for want of others
 
 
@@ -65,13 +66,19 @@ def _trace(exercise: Exercise, spelling: Spelling, checks: Sequence[Check]) -> T
                 # Finite values that are clearly off say most about which mistake it is.
                 vagueness = (
                     size(values[0]) > LARGEST_SAMPLE,
-                    bool(raises) or blew_up(tied[0]),
+                    bool(raises) or blew_up(tied[0]) or _is_noise(values[0], case),
                     Level.NEAR in levels,
                 )
                 candidates.append((vagueness, size(case.args), Sample(index, values, raises)))
         trace.wrong_on.append(wrong_on)
         trace.samples.append(_choose(candidates, SAMPLES if len(spelling.pitfalls) == 1 else SAMPLES_OF_A_PAIR))
     return trace
+
+
+def _is_noise(value: Any, case: Case) -> bool:
+    """A vast result comes from a singular step, where two spellings of one mistake have nothing in common."""
+    got, exact = flatten(value), flatten(case.accepted[0])
+    return got is not None and exact is not None and abs(got).max(initial=0) > VAST * (1 + abs(exact).max(initial=0))
 
 
 def _choose(candidates: Sequence[tuple[tuple[bool, ...], int, Sample]], count: int) -> list[Sample]:

@@ -120,7 +120,9 @@ def _fingerprint(attempt: Attempt) -> str:
         return ""
     for trial in attempt.wrong[check]:
         failure, numbers = trial.outcome.failure, flatten(trial.outcome.value)
-        values = show(trial.outcome.value) if numbers is None else [f"{x + 0:.4g}" for x in numbers[:8].round(9)]
+        values = (
+            show(trial.outcome.value) if numbers is None else [f"{round(x, 9) + 0:.4g}" for x in numbers[:8].tolist()]
+        )
         digest.update(repr((check, trial.index, failure.kind if failure else values)).encode())
     return digest.hexdigest()[:16]
 
