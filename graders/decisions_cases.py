@@ -91,6 +91,7 @@ CLOSE = [
     scored([1, 0, 1, 0], [0.0, 0.0, 2 * HAIR, 0.5], HAIR),
     scored([1, 0, 1, 0], [1 - HAIR, 1 - HAIR, 1.0, 0.5], 1.0),
     long_case(2501),
+    scored(np.arange(33_000) % 500 > 0, np.full(33_000, 0.75), 0.5),  # past a 16-bit counter
 ]
 
 

@@ -196,21 +196,22 @@ def _choice_of_threshold(mistake):
 
 
 def _model(mistake):
-    mistake(
-        "no-refit",
-        "The test set is scored by a model that was fitted on only one of the two sets. Once C and the threshold "
-        "are fixed, the validation rows have done their job, and the final model should learn from them too.",
-        "Stack the training and validation rows, and fit once more. A second `fit` forgets the first.",
-        common(final_rows="train"),
-        Recipe(final_rows="val"),
-    )
+    stale_scalers = Recipe(final_scaler="train"), Recipe(**scalers("train"))
     mistake(
         "stale-scaler",
         "The final model is refitted, but its scaler is still the one from the training set. The penalty acts on "
         "the scaled weights, so another scale gives another model.",
         "The scaler is a part of the model: refit it on the same rows as the weights.",
-        Recipe(final_scaler="train"),
-        Recipe(**scalers("train")),
+        *stale_scalers,
+    )
+    mistake(
+        "no-refit",
+        "The final model, or its scaler, was fitted on only one of the two sets. Once C and the threshold "
+        "are fixed, the validation rows have done their job, and the final model should learn from them too.",
+        "Stack the training and validation rows, and fit once more. A second `fit` forgets the first.",
+        common(final_rows="train"),
+        Recipe(final_rows="val"),
+        *stale_scalers,
     )
     mistake(
         "not-scaled",

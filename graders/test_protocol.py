@@ -286,6 +286,12 @@ def sites(draw, rng, sizes, d, C):
     return X * rng.permutation(np.geomspace(8, 0.1, d)), y, C, folds
 
 
+def with_a_gap(case):
+    """Leave some rows out of each fit, as a purged time series does."""
+    X, y, C, folds = case
+    return X, y, C, [(np.delete(fit, np.flatnonzero(y[fit])[::2]), held) for fit, held in folds]
+
+
 def cross_validate(X, y, C, folds, **switches):
     return float(Recipe(**switches).losses(Study(X, y, Cs=np.array([C]), folds=folds))[0])
 
@@ -316,6 +322,9 @@ cross_validated_log_loss.check(
     # On fewer rows or features, or at a more extreme C, an unseeded sag or saga can stop outside the tolerance.
     st.tuples(sites((44, 20, 30), 3, 0.1), sites((56, 24), 3, 0.3), sites((60, 44), 3, 2.5)).map(list),
     cases=2,
+)
+cross_validated_log_loss.check(
+    "folds that leave rows out", sites((70, 60), 3, 0.3).map(with_a_gap), cases=1, weight=0.25, edge=True
 )
 cross_validated_log_loss.mistake(
     "leak-scaler",
@@ -388,10 +397,11 @@ cross_validated_log_loss.mistake(
 )
 cross_validated_log_loss.mistake(
     "folds-ignored",
-    "The loss comes from a split of your own, or from just one of the folds.",
+    "The loss comes from a split of your own, from other training rows than those given, or from just one fold.",
     "Every pair in `folds` must count once. scikit-learn's `cv` argument accepts such a list.",
     partial(cross_validate, split=lambda study, y: study.folds[-1:]),
     partial(cross_validate, split=lambda study, y: study.folds[:1]),
+    partial(cross_validate, split=lambda study, y: [(np.delete(np.arange(len(y)), v), v) for _, v in study.folds]),
     *(
         partial(cross_validate, split=partial(library_folds, k=k, stratified=s))
         for k in (5, None)
