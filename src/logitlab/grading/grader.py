@@ -22,6 +22,7 @@ from logitlab.sandbox.session import Stopped
 
 OTHERS_WORK: tuple[Confinement, ...] = ("kernel",)
 OWN_WORK: tuple[Confinement, ...] = ("kernel", "none")
+MOST_VERDICTS_KEPT = 20_000
 
 
 class Grader(ExitStack):
@@ -39,6 +40,7 @@ class Grader(ExitStack):
         self.sheet = cache(assignment.bank.sheet)
         self._calls = cache(self._pickle_calls)
         self._probes = cache(self._load_probes)
+        self._verdicts: dict[tuple[str, bytes] | None, Verdict] = {}
         self._reference = Reference(assignment, self.sandbox)
 
     def grade(self, entry: Entry, submission: Submission | None = None) -> Student:
@@ -102,10 +104,14 @@ class Grader(ExitStack):
                     return self._without_function(run)
                 outcomes = [run.call(calls) for calls in self._calls(task.name)]
                 findings = self._probe(task, run, outcomes)
-                verdict = judge(sheet, outcomes, run.session.shortcuts, findings)
+                failures = [outcome.failure for of_check in outcomes for outcome in of_check if outcome.failure]
+                # Many students' answers return the very same bytes. An exception quotes the student's own line.
+                key = None if failures or findings else (task.name, run.session.transcript.digest())
+                verdict = self._verdicts.get(key) or judge(sheet, outcomes, run.session.shortcuts, findings)
+                if key and len(self._verdicts) < MOST_VERDICTS_KEPT:
+                    self._verdicts[key] = verdict
                 if verdict.status == "passed":
                     return verdict
-                failures = [outcome.failure for of_check in outcomes for outcome in of_check if outcome.failure]
                 blameless = not runner.fresh and run.may_be_spoilt(failures)
         except Stopped as stop:
             return judge(sheet, [[Outcome(failure=stop.failure)]])

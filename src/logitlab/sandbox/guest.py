@@ -1,7 +1,6 @@
 """The process that runs a student's code. Nothing that it replies is trusted."""
 
 import builtins
-import importlib
 import json
 import math
 import os
@@ -11,7 +10,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -25,19 +24,11 @@ from logitlab.sandbox import proof
 from logitlab.sandbox.loader import Loader, locate
 from logitlab.sandbox.protocol import LARGEST_REPLY, Program, Start, receive, send
 from logitlab.sandbox.shortcuts import ShortcutWatch
+from logitlab.sandbox.warming import warm_up
 
 # A change to one of these would reach the next exercise.
 SHARED = [(module, dict(vars(module))) for module in (np, np.linalg, math, builtins)]
 RECURSION_LIMIT = sys.getrecursionlimit()
-
-
-def warm_up(modules: Iterable[str]) -> None:
-    for name in modules:
-        if name not in sys.modules:
-            with suppress(ImportError):
-                module: Any = importlib.import_module(name)
-                if name == "matplotlib.pyplot":  # nobody is looking, and open figures would pile up
-                    module.show = lambda *args, close=module.close, **kwargs: close("all")
 
 
 class Guest:

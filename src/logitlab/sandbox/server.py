@@ -11,6 +11,7 @@ import sys
 from logitlab.sandbox import guest
 from logitlab.sandbox.linux import Confiner
 from logitlab.sandbox.protocol import Policy, Start
+from logitlab.sandbox.warming import warm_up
 
 LARGEST_REQUEST = 2**18
 
@@ -38,7 +39,7 @@ def _serve(control: socket.socket, policy: Policy) -> None:
         if not request:
             return
         start: Start = pickle.loads(request)
-        guest.warm_up(start.warm)
+        warm_up(start.warm)
         gc.freeze()  # a collection in the fork would otherwise copy every page
         if not (pid := os.fork()):
             _run_fork(confiner, start, *pipes)

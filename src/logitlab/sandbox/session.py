@@ -1,5 +1,6 @@
 """The grader's handle on one sandboxed process."""
 
+import hashlib
 import json
 import pickle
 from collections.abc import Callable
@@ -43,6 +44,7 @@ class Session:
         self.alive = True
         self.step: int | None = None  # the last top-level statement that was started
         self.shortcuts: list[str] = []
+        self.transcript = hashlib.sha256()  # of the replies since the last load
         self._requests, self._replies, self._folder = requests, replies, folder
 
     def start_error(self) -> str | None:
@@ -55,7 +57,7 @@ class Session:
 
     def load(self, program: Program, allowance: Allowance, helper: Helper | None = None) -> Loaded | None:
         """Return None if an earlier answer has left the process unfit for this one."""
-        self.step, self.shortcuts = None, []
+        self.step, self.shortcuts, self.transcript = None, [], hashlib.sha256()
 
         def read(body: Any) -> Loaded | None:
             if body is None:
@@ -111,9 +113,10 @@ class Session:
             allowance.awaited = self
             send(self._requests, pickle.dumps(request))
             while True:
-                kind, body = json.loads(receive(self._replies, LARGEST_REPLY))
+                kind, body = json.loads(payload := receive(self._replies, LARGEST_REPLY))
                 allowance.replies += 1
                 if kind == "done":
+                    self.transcript.update(payload)
                     return read(body)
                 if kind == "step":
                     self.step = int(body)
