@@ -134,9 +134,9 @@ def narrow_wins(cost_fp, cost_fn):
     return [search_case([1, 0], [0.4, 0.6], thresholds, *prices) for thresholds, prices in orders]
 
 
-def long_search(n, size, cut):
+def long_search(size, cut):
     """A fine grid on which only the threshold just below `cut` separates the classes."""
-    p = (np.arange(n) * 7 % size + 0.5) / size
+    p = (np.r_[np.arange(12) * 37 % size, round(cut * size) + np.arange(-2, 2)] + 0.5) / size
     return search_case(p > cut, p, np.arange(size + 1) / size, 1, 5)
 
 

@@ -398,7 +398,7 @@ cost_optimal_threshold.check(
         *narrow_wins(1, 1.0002),
         *narrow_wins(2e-7, 8e-7),
         *narrow_wins(3e12, 4e12),
-        cases.long_search(300, 150, 0.9),
+        cases.long_search(150, 0.9),
         (*cases.long_case(1200)[:2], np.array([0.2, 0.9, 0.0, 0.5, 1.0]), 1.0, 2.5),
     ],
 )

@@ -111,7 +111,7 @@ def test_a_students_text_is_never_markup_on_the_terminal(tmp_path):
 def test_a_fault_of_the_kit_is_ungraded_and_not_a_zero(tmp_path):
     course = odds_course(tmp_path / "course")
     with (course / "graders" / "test_odds.py").open("a") as grader:
-        grader.write("\nsigmoid.probe(lambda *args: 1 / 0)\n")
+        grader.write("\n@sigmoid.probe\ndef broken(*args):\n    return 1 / 0\n")
     folder = write(tmp_path / "class", {"ana.py": script()})
     run = logitlab("grade", folder, "--out", tmp_path / "out", "--only", THREE, "--course", course)
     assert run.returncode == 3 and "UNGRADED" in run.stderr

@@ -48,7 +48,7 @@ def _listing(exercise: Exercise, unit: str) -> Listing:
         hints=list(exercise.hints),
         banned=list(exercise.banned),
         seconds=exercise.seconds,
-        has_probe=exercise.prober is not None,
+        probe=f"{exercise.prober.__module__}:{exercise.prober.__name__}" if exercise.prober else None,
     )
 
 

@@ -133,6 +133,8 @@ class Exercise:
 
     def probe(self, function: Probe) -> Probe:
         """Add `function(call, sheet, outcomes)`, which may call the answer again to prove a pitfall by behaviour."""
+        if not function.__qualname__.isidentifier():
+            raise ValueError("a probe must be a `def` at the top level of a module")
         self.prober = function
         return function
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from logitlab.authoring.exercise import Exercise
+from logitlab.authoring.exercise import Exercise, Probe
 from logitlab.course.folder import Course
 from logitlab.errors import KitFault, UsageError
 
@@ -36,6 +36,14 @@ def load_unit(course: Course, unit: str) -> list[Exercise]:
             raise UsageError(f"{grader}: {exercise.name} has points={exercise.points!r}. Give it a positive number.")
         exercise.banned = [*getattr(module, "BANNED", ()), *exercise.banned]
     return sorted(exercises, key=lambda exercise: exercise.solution.__code__.co_firstlineno)
+
+
+def load_probe(course: Course, reference: str) -> Probe:
+    """Import the probe's own module alone, which may be far lighter than its grader."""
+    module, _, name = reference.partition(":")
+    with _ONE_AT_A_TIME, _importing_from(course.root):
+        probe: Probe = getattr(importlib.import_module(module), name)
+    return probe
 
 
 @contextmanager

@@ -34,7 +34,7 @@ class Listing:
     hints: list[str]
     banned: list[str]
     seconds: float | None
-    has_probe: bool
+    probe: str | None  # "module:function"
 
 
 class Bank:

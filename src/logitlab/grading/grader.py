@@ -39,7 +39,7 @@ class Grader(ExitStack):
         self.sandbox = self.enter_context(Sandbox(confinements, [*assignment.course.secrets, *hidden]))
         self.sheet = cache(assignment.bank.sheet)
         self._calls = cache(self._pickle_calls)
-        self._probes = cache(self._load_probes)
+        self._probes = cache(self._load_probe)
         self._verdicts: dict[tuple[str, bytes] | None, Verdict] = {}
         self._reference = Reference(assignment, self.sandbox)
 
@@ -131,7 +131,7 @@ class Grader(ExitStack):
         return Verdict("missing", feedback=remarks.why_missing(work, answer.name))
 
     def _probe(self, task: Task, run: Run, outcomes: list[list[Outcome]]) -> list[Finding] | None:
-        if not task.listing.has_probe:
+        if not task.listing.probe:
             return None
         if not run.session.alive:
             return []
@@ -141,16 +141,16 @@ class Grader(ExitStack):
             done = run.call(Calls.of(calls))
             return done + [Outcome()] * (len(calls) - len(done))
 
-        findings: list[Finding] = self._probes(task.listing.unit)[task.name](call, self.sheet(task.name), outcomes)
+        findings: list[Finding] = self._probes(task.listing.probe)(call, self.sheet(task.name), outcomes)
         return findings
 
     def _pickle_calls(self, name: str) -> list[Calls]:
         return [Calls.of([case.args for case in check.cases]) for check in self.sheet(name).checks]
 
-    def _load_probes(self, unit: str) -> dict[str, Any]:
-        from logitlab.authoring.loading import load_unit
+    def _load_probe(self, reference: str) -> Any:
+        from logitlab.authoring.loading import load_probe
 
-        return {exercise.name: exercise.prober for exercise in load_unit(self.assignment.course, unit)}
+        return load_probe(self.assignment.course, reference)
 
 
 def _with_remarks(verdict: Verdict, paragraphs: list[str]) -> Verdict:
