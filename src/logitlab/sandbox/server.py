@@ -19,6 +19,7 @@ LARGEST_REQUEST = 2**18
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     policy: Policy = pickle.loads(control.recv(LARGEST_REQUEST))
+    gc.set_threshold(20_000)  # a fork's life is short, and most of what it makes is freed without a collection
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the forks
     try:
         _serve(control, policy)

@@ -1,0 +1,74 @@
+"""Classes of distinct submissions, put together from the model-written answers in tests/answers."""
+
+import json
+import random
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+ANSWERS = Path(__file__).resolve().parents[1] / "tests" / "answers"
+SPOILT = "probability_to_odds"
+SPOILT_ANSWER = "def probability_to_odds(p):\n    return (1 - p) / p\n"  # any test catches it
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    answers: dict[str, str]
+
+    @property
+    def right(self) -> int:
+        return sum(source != SPOILT_ANSWER for source in self.answers.values())
+
+    @property
+    def cells(self) -> list[str]:
+        return [f"import numpy as np\n\nSTUDENT = {self.id!r}\n", *self.answers.values()]
+
+    @property
+    def script(self) -> str:
+        return "\n\n".join(self.cells)
+
+    @property
+    def notebook(self) -> str:
+        code = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+        cells = [code | {"source": source} for source in self.cells]
+        return json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 4})
+
+
+def pool(right: bool) -> dict[str, list[str]]:
+    """Leave out SciPy and pandas: a peer would pay to import them for each student, and we would not."""
+    answers = defaultdict(list)
+    for path in sorted(ANSWERS.glob("*.txt")):
+        for block in re.split(r"^# %% ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
+            header, source = block.split("\n", 1)
+            function, verdict, _ = (part.strip() for part in header.split("|", 2))
+            libraries = "scipy|pandas|n_jobs" if path.stem == "protocol" else "scipy|pandas|sklearn"
+            if (verdict == "right") == right and not re.search(libraries, source):
+                answers[function].append(source.strip() + "\n")
+    return answers
+
+
+def right_class(names: list[str], size: int, spoil_every: int = 0) -> list[Student]:
+    """`spoil_every` gives some students one plainly wrong answer, so that a grader cannot be right by passing all."""
+    students = _draw(pool(right=True), names, size)
+    for student in students[::spoil_every] if spoil_every else ():
+        student.answers[SPOILT] = SPOILT_ANSWER
+    return students
+
+
+def wrong_class(names: list[str], size: int) -> list[Student]:
+    return _draw(pool(right=False), names, size)
+
+
+def write_scripts(students: list[Student], folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    for student in students:
+        (folder / f"{student.id}.py").write_text(student.script, encoding="utf-8")
+    return folder
+
+
+def _draw(answers: dict[str, list[str]], names: list[str], size: int) -> list[Student]:
+    rng = random.Random(0)
+    return [Student(f"s{i:05}", {name: rng.choice(answers[name]) for name in names}) for i in range(size)]
