@@ -531,7 +531,10 @@ fit_newton.mistake(
     *(partial(fit_with, rate=rate, steps=steps) for rate, steps in [(0.1, 10), (0.1, 20), (0.5, 10), (0.01, 100)]),
     *(partial(fit_with, in_hessian={"divisor": lambda n, d: 1}, steps=steps) for steps in (20, 25, 50, 100)),
     *(partial(fit_with, until=(measure, 1e-8)) for measure in ("rise", "fall")),
-    *(partial(descent_by_decay, step=step, n_steps=n) for step, n in [(0.1, 100), (0.01, 100), (0.01, 1000)]),
+    *(
+        partial(descent_by_decay, step=step, n_steps=n)
+        for step, n in [(0.1, 100), (0.01, 100), (0.01, 1000), (0.5, 2000)]
+    ),
     symptom="close",
 )
 fit_newton.mistake(

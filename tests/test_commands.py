@@ -81,13 +81,15 @@ def test_pytest_gives_the_same_verdicts_and_runs_no_conftest_of_the_students(tmp
         ("check class/ana.py --only sigmod", "Did you mean 'sigmoid'?"),
         ("grade class --out out --only odds,cor", "Did you mean 'core'?"),
         ("grade class --out class/ana.py/out", "inside the class"),
+        ("grade class --out out --only odds --only loss", "--only once"),
+        ("grade handout --out out", "logitlab check"),
         ("grade class --out file/out", "Cannot write"),
         ("grade class --out theirs", "left alone"),
         ("grade class --out out --course class", "course.toml"),
     ],
 )
 def test_a_wrong_call_gets_one_line(tmp_path, line, cause):
-    write(tmp_path, {"class/ana.py": script(), "file": "", "theirs/results.json": "[1]"})
+    write(tmp_path, {"class/ana.py": script(), "file": "", "handout/_checks/a.py": "", "theirs/results.json": "[1]"})
     run = logitlab(*line.split(), cwd=tmp_path)
     assert run.returncode == 2 and run.stderr.count("\n") == 1 and cause in run.stderr
     assert (tmp_path / "theirs" / "results.json").read_text() == "[1]"

@@ -38,6 +38,39 @@ RIGHT_SIGMOIDS = {
     "unused_sklearn.py": "def sigmoid(z):\n    import sklearn.metrics\n    return (1 + np.tanh(z / 2)) / 2",
     "allowed_scipy.py": "import scipy\ndef sigmoid(z):\n    return np.exp(scipy.special.log_expit(z))",
     "checked_against_expit.py": SIGMOID + "from scipy.special import expit\nassert sigmoid(1.0) == expit(1.0)",
+    "builtin_reused.py": SIGMOID.replace("(1 + np.tanh(z / 2))", "sum([1, np.tanh(z / 2)])") + "sum = 0\nnp = 3",
+    "import_reused.py": "from math import e\n"
+    "def sigmoid(z):\n    return 1 / (1 + np.power(e, -z))\nfor e in range(3): 0",
+    "constant_reused.py": "HALF = 0.5\n" + BY_HALVES + "HALF = 0.1",
+    "constant_mended_later.py": "HALF = 0.1\n" + BY_HALVES + "HALF = 0.5",
+    "helper_name_reused.py": "def h():\n    return 0.5\n"
+    + BY_HALVES.replace("HALF", "h()")
+    + "def h(X, w):\n    return 1",
+    "toy_of_the_same_name.py": SIGMOID + "sigmoid = lambda a, b: a",
+    "toy_under_main.py": SIGMOID + "if __name__ == '__main__':\n    sigmoid = lambda z: z",
+    "partial_scratch.py": SIGMOID + "from functools import partial\nsigmoid = partial(sigmoid, 0.5)",
+    "wrapped_in_two_steps.py": "import math\n"
+    + SIGMOID.replace("np.", "math.")
+    + "v = np.vectorize(sigmoid)\nif v: sigmoid = v",
+    "stub_in_else.py": "if True:\n    sigmoid = lambda z: (1 + np.tanh(z / 2)) / 2\nelse:\n    def sigmoid(z): pass",
+    "disabled_version.py": SIGMOID + "if False:\n    def sigmoid(z): return z",
+    "builds_on_its_old_self.py": SIGMOID + "old = sigmoid\ndef sigmoid(z):\n    return old(z)",
+    "assigned_in_a_tuple.py": SIGMOID.replace("sigmoid", "s") + "table = {'s': s}\nsigmoid, other = table['s'], 1",
+    "nested_set_up.py": "def a():\n    global HALF\n    HALF = 0.5\ndef b():\n    a()\nb()\n" + BY_HALVES,
+    "registry.py": "R = {}\ndef reg(f):\n    R['h'] = f\n@reg\ndef h():\n    return 0.5\n"
+    + BY_HALVES.replace("HALF", "R['h']()"),
+    "class_variable.py": "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\n"
+    "class C:\n    h: ClassVar[float] = 0.5\n    w: object\n" + BY_HALVES.replace("HALF", "C.h"),
+    "catches_overflow.py": "np.seterr(over='raise')\ndef sigmoid(z):\n    try:\n"
+    "        return np.exp(z) / (1 + np.exp(z))\n    except ArithmeticError:\n        return (1 + np.tanh(z / 2)) / 2",
+    "setting/main.py": "import config\nconfig.H = 0.5\n" + BY_HALVES.replace("HALF", "config.H"),
+    "setting/config.py": "H = 7",
+    "pasted_copy/loss.py": WRONG,
+    "pasted_copy/odds.py": SIGMOID,
+    "old_home/backup/odds.py": WRONG,
+    "old_home/work.py": SIGMOID,
+    "toy_elsewhere/a.py": "def sigmoid(a, b):\n    return a",
+    "toy_elsewhere/b.py": SIGMOID,
     "stub_elsewhere/a.py": STUB,
     "stub_elsewhere/b.py": SIGMOID,
     "module/main.py": "import lib.util as u\nimport lib.util\n"
@@ -83,6 +116,7 @@ HELPED = {
     "crashing_helper.py": "def sigmoid(z):\n    import os; os._exit(0)\n" + PREDICT,
     "shortcut_helper.py": "def sigmoid(z):\n    import sklearn.utils as u\n    return u.as_float_array(z)\n" + PREDICT,
     "helper_by_keyword.py": "def sigmoid(x, clip=9):\n    return x\n" + PREDICT.replace("(X @", "(clip=5, x=X @"),
+    "helper_given_a_list.py": WRONG + PREDICT.replace("X @ w + b", "[x @ w + b for x in X]"),
     "helper_elsewhere/a.py": WRONG,
     "helper_elsewhere/b.py": STUB + PREDICT,
     "helper_imported/odds.py": WRONG,
@@ -93,6 +127,11 @@ OTHERS = {
     "helper_is_absent.py": PREDICT,
     "both_wrong.py": WRONG + PREDICT.replace(" + b", ""),
     "swapped.py": SIGMOID + PREDICT.replace("X, w, b", "w, X, b").replace("X @ w", "np.dot(X, w)"),
+    "wrong_at_home/loss.py": SIGMOID,
+    "wrong_at_home/odds.py": WRONG,
+    "wrong_last.py": SIGMOID + WRONG,
+    "imported_over/odds.py": SIGMOID,
+    "imported_over/other.py": PREDICT + "from math import exp as sigmoid",
     "rivals/lab.py": script(),
     "rivals/lab old.py": script(sigmoid=WRONG),
 }
@@ -153,3 +192,12 @@ def test_swapped_parameters_are_pointed_out(students):
 def test_rival_attempts_get_a_note(students):
     [note] = students["rivals"]["notes"]
     assert "sigmoid" in passed(students["rivals"]) and "lab old.py: lab.py was graded" in note
+
+
+@pytest.mark.parametrize("name", ["wrong_at_home", "wrong_last"])
+def test_a_right_version_that_is_not_the_answer_earns_nothing(students, name):
+    assert students[name]["exercises"]["sigmoid"]["score"] == 0
+
+
+def test_an_import_does_not_displace_an_answer_in_another_file(students):
+    assert passed(students["imported_over"]) == {"sigmoid", "predict_proba"}

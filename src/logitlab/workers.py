@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
@@ -16,22 +15,11 @@ from logitlab.errors import KitFault
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-
 _job: Any = None  # in a worker
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def preload(module: str) -> None:
-    """Have the workers' parent import `module` now, on another core, while the command does its own start-up."""
-    if CONTEXT.get_start_method() == "forkserver":
-        from multiprocessing import forkserver
-
-        CONTEXT.set_forkserver_preload(["__main__", module])
-        forkserver.ensure_running()
 
 
 def run_all(
@@ -45,7 +33,7 @@ def run_all(
     Each worker is a pool of its own, so one that dies takes no other item with it. An item that kills two
     workers in a row gets the result of `on_death`.
     """
-    context, own, pools = CONTEXT, threading.local(), []
+    context, own, pools = multiprocessing.get_context("spawn"), threading.local(), []
     lifeline, held = context.Pipe(duplex=False)
 
     def run(item: Item) -> tuple[Item, Result]:

@@ -75,6 +75,13 @@ def unwritten_helpers(work: Work, answer: Answer, helpers: Collection[str], fail
     return [f"Write {' and '.join(unwritten)} first: {answer.name} builds on it."] if unwritten else []
 
 
+def earlier_version(work: Work, answer: Answer) -> list[str]:
+    if not (unreadable := work.scripts[answer.file].broken.get(answer.name)):
+        return []
+    cause = _syntax_error(work, answer.file, *unreadable)
+    return [f"Python cannot read one version of {answer.name}, so another was marked:\n{cause}"]
+
+
 def stood_in(helpers: Sequence[str]) -> str:
     names = " and ".join(helpers)
     return f"This answer was marked with a right {names} in place of yours, so that one mistake costs only once."
@@ -116,10 +123,9 @@ def rival_attempts(work: Work, name: str) -> list[str]:
     if not chosen or not (rivals := [rival for rival in rivals if _shape(rival) != _shape(chosen)]):
         return []
     graded, *others = (printable(work.scripts[a.file].source.path, 100) for a in (chosen, *rivals[:3]))
-    if all(rival.strength < chosen.strength for rival in rivals):
-        reason = "the other has a syntax error"
-    else:
-        reason = "its name and place, or its being the latest upload, mark it as the final version"
+    reasons = ("the other takes other arguments", "the other has a syntax error", "it is that unit's own file")
+    merits = zip(reasons, work.merits(chosen), max(map(work.merits, rivals)), strict=True)
+    reason = next((why for why, own, best in merits if own != best), "it comes first by upload, name and folder")
     return [f"{name} differs in {graded} and {', '.join(others)}: {graded} was graded, because {reason}"]
 
 

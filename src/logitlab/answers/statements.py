@@ -15,8 +15,7 @@ from logitlab.intake import Cell
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 SCOPES = (*FUNCTIONS, ast.ClassDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-# Annotations are never evaluated, so a type that the student did not import costs nothing.
-FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+WARNING_SWITCHES = ("seterr", "filterwarnings", "simplefilter")
 
 
 @dataclass(eq=False)
@@ -33,7 +32,7 @@ class Statement:
         """The defs and lambdas that it gives a name to."""
         found: dict[str, ast.AST] = {}
         for node in self._nodes:
-            if isinstance(node, FUNCTIONS):
+            if isinstance(node, FUNCTIONS) and not (node.name in found and is_stub(node)):
                 found[node.name] = node
             elif isinstance(node, (ast.Assign, ast.AnnAssign)) and isinstance(node.value, ast.Lambda):
                 found |= dict.fromkeys(_stored(_in_scope(node)), node.value)
@@ -57,7 +56,25 @@ class Statement:
     def calls(self) -> list[tuple[str, set[str]]]:
         """The functions that it calls by their bare names, each with the bare names passed to it."""
         calls = (node for node in self._nodes if isinstance(node, ast.Call))
-        return [(call.func.id, bare_arguments(call)) for call in calls if isinstance(call.func, ast.Name)]
+        decorators = [d.func if isinstance(d, ast.Call) else d for d in getattr(self.node, "decorator_list", [])]
+        direct = [(call.func.id, _bare_arguments(call)) for call in calls if isinstance(call.func, ast.Name)]
+        return direct + [(decorator.id, set()) for decorator in decorators if isinstance(decorator, ast.Name)]
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The names to which it assigns something that could be a function."""
+        kinds = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple, ast.IfExp)
+        assignments = [
+            n for n in self._nodes if isinstance(n, (ast.Assign, ast.AnnAssign)) and isinstance(n.value, kinds)
+        ]
+        names = _stored(part for node in assignments for part in _in_scope(node))
+        return names - {callee for callee, _ in self.calls}  # not `gradient = gradient(X, y, ...)`
+
+    @property
+    def raises_warnings(self) -> bool:
+        """Whether it turns overflows or warnings into exceptions, which an answer may then catch."""
+        is_call = isinstance(self.node, ast.Expr) and not self.mentions.isdisjoint(WARNING_SWITCHES)
+        return is_call and not self.strings.isdisjoint(("raise", "error"))
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -94,9 +111,11 @@ class Statement:
 
     @cached_property
     def _codes(self) -> list[CodeType]:
+        # A type that the student did not import costs nothing. But a dataclass needs its annotations.
+        flags = 0 if isinstance(self.node, ast.ClassDef) else __future__.annotations.compiler_flag
         with warnings.catch_warnings(action="ignore"):
             try:
-                codes = [compile(ast.Module([self.node], []), self.filename, "exec", FLAGS, dont_inherit=True)]
+                codes = [compile(ast.Module([self.node], []), self.filename, "exec", flags, dont_inherit=True)]
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 codes = [compile("raise SyntaxError('this statement cannot be compiled')", self.filename, "exec")]
         for code in codes:
@@ -145,6 +164,8 @@ def changed_names(nodes: Iterable[ast.AST]) -> set[str]:
                 names.update(node.names)
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id="np" | "numpy")), args=[first, *_])):
                 names |= _root(first)  # np.fill_diagonal(table, 0)
+            case ast.Call(func=ast.Name(id="setattr"), args=[first, *_]):
+                names |= _root(first)
             case ast.Expr(value=ast.Call(func=ast.Attribute() as target)):
                 names |= _root(target)
             case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
@@ -154,7 +175,7 @@ def changed_names(nodes: Iterable[ast.AST]) -> set[str]:
     return names
 
 
-def bare_arguments(call: ast.Call) -> set[str]:
+def _bare_arguments(call: ast.Call) -> set[str]:
     values = [*call.args, *(keyword.value for keyword in call.keywords)]
     return {value.id for value in values if isinstance(value, ast.Name)}
 

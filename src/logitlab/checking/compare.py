@@ -13,7 +13,12 @@ from .calling import Outcome
 NUMBER = (float, int)
 ROUNDING = 0.005  # a result rounded to two decimals is still merely imprecise
 BLOW_UPS = ("OverflowError", "FloatingPointError", "ZeroDivisionError")
-DOMAIN_ERRORS = ("math domain error", "expected a positive input", "must not contain infs or NaNs")
+DOMAIN_ERRORS = (
+    "math domain error",
+    "expected a positive input",
+    "must not contain infs or NaNs",
+    "SVD did not converge",
+)
 
 
 @dataclass(frozen=True)

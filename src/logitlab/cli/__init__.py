@@ -36,6 +36,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
+        if sum(argument.partition("=")[0] == "--only" for argument in sys.argv) > 1:
+            raise UsageError("Give --only once, with the names separated by commas.")
         app()
     except (UsageError, KitFault) as error:
         from logitlab.checking.text import printable

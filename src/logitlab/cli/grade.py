@@ -36,10 +36,6 @@ def grade(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade a class, each submission in a sandbox."""
-    from logitlab.workers import preload
-
-    preload("logitlab.grading.classroom")
-
     from logitlab.cli.terminal import progress_bar
     from logitlab.course import open_assignment
     from logitlab.gradebook.attempts import with_groups

@@ -29,7 +29,7 @@ class Progress:
         """Yield whenever there is something new to show: the edited answer first, and then those that call it."""
         work = Work(submission, self.grader.assignment.catalogue)
         answers = (answer for task in self.tasks if (answer := work.answer(task.name)) and not answer.broken)
-        slices = {answer.name: Slice(work, answer) for answer in answers}
+        slices = {answer.name: list(Slice.readings(work, answer))[-1] for answer in answers}
         code = {task.name: _code_of(work, task.name, slices.get(task.name)) for task in self.tasks}
         changed = [name for name in code if name not in self.marks or code[name] != self._code[name]]
         before, self._code, self.notes = dict(self.marks), code, list(submission.notes)

@@ -1,6 +1,6 @@
 """Mark one submission, exercise by exercise."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cache
@@ -75,18 +75,20 @@ class Grader(ExitStack):
             return mark_of(task, Verdict("missing", feedback=remarks.why_missing(work, task.name)))
         if answer.broken:
             return mark_of(task, Verdict("error", feedback=remarks.why_unreadable(work, answer)), _broken_code(answer))
-        piece = Slice(work, answer)
-        # A wrong helper costs once: any earlier exercise that was attempted and lost points can be replaced.
-        faulty = [
-            name for name in earlier if name in piece.helpers and earlier[name].status not in ("passed", "missing")
-        ]
-        verdict = self._judge(piece, task, runner)
-        pitfalls = self.sheet(task.name).pitfalls
-        voided = any(name in pitfalls and pitfalls[name].voids for name in verdict.pitfalls)
-        if faulty and verdict.status != "passed" and not voided:
-            helped = self._judge(piece, task, runner, faulty)
-            if helped.credit >= verdict.credit and helped != verdict:
-                verdict = _with_remarks(helped, [remarks.stood_in(faulty)])
+        # An answer that does not pass gets further chances, and the best mark. None of them lifts a leak.
+        best: tuple[Verdict, Slice] | None = None
+        for piece, replaced in _chances(work, answer, earlier):
+            verdict = self._judge(piece, task, runner, replaced)
+            if best is None or _merit(verdict) >= _merit(best[0]) and _is_news(verdict, best[0]):
+                best = _with_remarks(verdict, [remarks.stood_in(replaced)] if replaced else []), piece
+            pitfalls = self.sheet(task.name).pitfalls
+            if best[0].status == "passed" or any(
+                name in pitfalls and pitfalls[name].voids for name in best[0].pitfalls
+            ):
+                break
+        assert best
+        verdict, piece = best
+        verdict = _with_remarks(verdict, remarks.earlier_version(work, answer))
         return mark_of(task, verdict, "" if verdict.status == "missing" else piece.code())
 
     def _judge(self, piece: Slice, task: Task, runner: Runner, replaced: Sequence[str] = ()) -> Verdict:
@@ -151,6 +153,27 @@ class Grader(ExitStack):
         from logitlab.authoring.loading import load_probe
 
         return load_probe(self.assignment.course, reference)
+
+
+def _chances(work: Work, answer: Answer, earlier: dict[str, Mark]) -> Iterator[tuple[Slice, list[str]]]:
+    """Yield each reading of the answer, first with the student's own helpers, then with the faulty ones replaced."""
+    readings = []
+    for piece in Slice.readings(work, answer):
+        readings.append(piece)
+        yield piece, []
+    for piece in readings:
+        lost = [name for name, mark in earlier.items() if mark.status not in ("passed", "missing")]
+        if faulty := [name for name in lost if name in piece.helpers]:
+            yield piece, faulty
+
+
+def _merit(verdict: Verdict) -> tuple[float, bool]:
+    return verdict.credit, verdict.status in ("passed", "failed")
+
+
+def _is_news(verdict: Verdict, known: Verdict) -> bool:
+    """Between two errors, the first is the student's own."""
+    return _merit(verdict) > _merit(known) or verdict.status == "failed" and verdict.fingerprint != known.fingerprint
 
 
 def _with_remarks(verdict: Verdict, paragraphs: list[str]) -> Verdict:

@@ -5,7 +5,7 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from logitlab.intake.names import module_name
+from logitlab.intake.names import is_superseded, module_name
 from logitlab.intake.tree import Node
 
 
@@ -75,6 +75,11 @@ class SourceFile:
     def module(self) -> str:
         """The name under which the student imports it: `util` for `util-1.py` or `util (2).PY.txt`."""
         return module_name(self.path)
+
+    @property
+    def superseded(self) -> bool:
+        """Whether its path marks it as an old version."""
+        return is_superseded(self.path)
 
 
 @dataclass(frozen=True)

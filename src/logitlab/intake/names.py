@@ -22,7 +22,21 @@ _LITTER_FILES = {"thumbs.db", "desktop.ini", "icon\r"}
 _VENV_PARTS = {"pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
 
 _SUPERSEDED = {"old", "older", "backup", "backups", "bak", "bkp", "checkpoint", "previous", "autosave"}
-_SIDE_WORK = {"copy", "cópia", "copia", "copie", "kopie", "draft", "drafts", "scratch", "test", "tests"}
+_SIDE_WORK = {
+    "copy",
+    "cópia",
+    "copia",
+    "copie",
+    "kopie",
+    "draft",
+    "drafts",
+    "scratch",
+    "experiment",
+    "experiments",
+    "playground",
+    "test",
+    "tests",
+}
 _FINAL = {"final", "fixed", "corrected", "latest", "new", "resubmission"}
 
 
@@ -87,13 +101,21 @@ def environment_parts(names: Collection[str]) -> set[str]:
     return {name for name in names if name.lower() in _VENV_PARTS} if "pyvenv.cfg" in names else set()
 
 
+def is_superseded(path: str) -> bool:
+    return bool(_words(path) & _SUPERSEDED)
+
+
+def _words(path: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem(path)).lower()))
+
+
 def finality(path: str, upload: int = 0) -> tuple[object, ...]:
     """A sort key that puts the likeliest final work first. It uses no file time, which copying changes."""
     plain = stem(path)
-    words = set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
+    words = _words(path)
     return (
         not is_code_name(path),
-        bool(words & _SUPERSEDED),
+        is_superseded(path),
         -upload,
         bool(words & _SIDE_WORK),
         not words & _FINAL,

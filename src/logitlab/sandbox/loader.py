@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.checking.calling import Failure, Outcome, fresh
+from logitlab.checking.compare import as_numbers
 from logitlab.sandbox.protocol import STUDENT_FILE, Program, Step
 
 LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib"}  # no file of a student's shadows these
@@ -19,6 +20,12 @@ LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib"}  # no file of 
 
 def locate(filename: str, line: int) -> str | None:
     return f"{filename}:{line}" if filename.startswith(STUDENT_FILE) else None
+
+
+def _as_array(value: Any) -> Any:
+    """A student's helper may take a list of numbers where the solution takes only an array."""
+    is_table = isinstance(value, list) and not any(isinstance(item, tuple) for item in value)
+    return np.array(value) if is_table and as_numbers(value) is not None else value
 
 
 class Loader:
@@ -48,10 +55,8 @@ class Loader:
         namespace["__builtins__"] = {**vars(builtins), "__import__": self._importer(position), "np": np}
         namespace["__builtins__"]["display"] = print
         namespace["__file__"] = f"{source.name}.py"
-        for name, home in source.links.items():
-            namespace[name] = self._link(name, home)
-
-        functions: dict[str, Any] = {}
+        functions = {name: self._link(name, home) for name, home in source.links.items()}
+        namespace.update(functions)
         failed = [step for step in source.steps if self._run(step, namespace, functions)]
         # Cells that were moved about may use a name before the line that sets it.
         for step in failed:
@@ -90,13 +95,15 @@ class Loader:
 
         def stand_in(*args: Any, **kwargs: Any) -> Any:
             values = (*args, *kwargs.values())
+            if len(args) > arity and own:  # what the extra arguments mean is not known
+                return own(*args, **kwargs)
             if signature and len(args) != arity:
                 bound = signature.bind(*args, **kwargs)
                 bound.apply_defaults()
                 values = bound.args[:arity]
             if any(map(callable, values)):  # a function cannot leave this process
                 return own(*args, **kwargs)
-            outcome = self.call_helper(name, values)
+            outcome = self.call_helper(name, tuple(map(_as_array, values)))
             if outcome.failure:
                 raise ValueError(f"{name} cannot take these arguments")
             return np.float64(outcome.value) if isinstance(outcome.value, float) else fresh(outcome.value)
