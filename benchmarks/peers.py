@@ -113,7 +113,8 @@ def nbgrader(folder: Path, assignment: Assignment, students: list[Student], copi
         return nbformat.v4.new_code_cell(source, metadata={"nbgrader": defaults | flags})
 
     source = nbformat.reads(Student("", {}).notebook, 4)
-    source.nbformat_minor, source.cells = 5, [cell("import numpy as np", "imports", locked=True)]
+    imports = "import warnings\nimport numpy as np\nwarnings.simplefilter('ignore')"  # a warning would zero a cell
+    source.nbformat_minor, source.cells = 5, [cell(imports, "imports", locked=True)]
     for name, lines in asserts(assignment).items():
         source.cells += [cell("pass", name, solution=True)]
         source.cells += [cell("\n".join(lines), f"test_{name}", grade=True, locked=True, points=1)]

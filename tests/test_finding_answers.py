@@ -48,6 +48,7 @@ RIGHT_SIGMOIDS = {
     + "def h(X, w):\n    return 1",
     "toy_of_the_same_name.py": SIGMOID + "sigmoid = lambda a, b: a",
     "toy_under_main.py": SIGMOID + "if __name__ == '__main__':\n    sigmoid = lambda z: z",
+    "toy_in_a_loop.py": SIGMOID + "for k in (1, 2):\n    sigmoid = lambda z: k * z",
     "partial_scratch.py": SIGMOID + "from functools import partial\nsigmoid = partial(sigmoid, 0.5)",
     "wrapped_in_two_steps.py": "import math\n"
     + SIGMOID.replace("np.", "math.")

@@ -73,12 +73,12 @@ class Script:
         return changers
 
     def attempt(self, name: str, file: int) -> Answer | None:
-        """The answer is the last def or lambda: if possible, one that fits and is outside the main guard."""
+        """The answer is the last def or lambda: if possible, one that fits and is no aside."""
         binders, arity = self.binders.get(name, []), len(self._exercises[name].parameters)
         defs = [s for s in binders if name in s.functions and not is_stub(s.functions[name])]
         assigned = [s for s in binders if name in s.assigned or _imports_as(s, name)]
         if defs:
-            last = max(defs, key=lambda s: (_takes(s.functions[name], arity), not s.guarded, s.id))
+            last = max(defs, key=lambda s: (_takes(s.functions[name], arity), not _is_aside(s), s.id))
             rebindings = [s for s in binders if s in defs or name in s.assigned]
             return Answer(name, file, Strength.DEFINED, [last], rebindings, _takes(last.functions[name], arity))
         if name in self.broken:
@@ -146,6 +146,10 @@ class Work:
 def parameters(function: ast.AST) -> list[str]:
     arguments: ast.arguments = function.args  # type: ignore[attr-defined]
     return [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)]
+
+
+def _is_aside(statement: Statement) -> bool:
+    return statement.guarded or isinstance(statement.node, (ast.For, ast.While))
 
 
 def _takes(function: ast.AST, count: int) -> bool:
