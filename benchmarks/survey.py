@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
-from classes import right_class, write_scripts, wrong_class
+from classes import pool, right_class, write_scripts, wrong_class
 from peers import ENVIRONMENT
 
 from logitlab.course import open_assignment
@@ -45,7 +45,9 @@ def _memory(process: psutil.Process) -> int:
 
 
 def names(only: str | None) -> list[str]:
-    return [task.name for task in open_assignment(only=only).tasks]
+    """Leave out the concept questions that have no sample answer."""
+    answered = pool(right=True)
+    return [task.name for task in open_assignment(only=only).tasks if task.name in answered]
 
 
 def grade(label: str, submissions: Path, only: str, *options: Any) -> Path:
@@ -59,7 +61,7 @@ def commands(folder: Path) -> None:
     [work] = write_scripts(right_class(everything, 1), folder / "one").iterdir()
     measure("--help", "--help", runs=5)
     measure("check: one NumPy exercise, from cold", "check", work, "--only", "gradient", runs=5)
-    measure("check: the whole course", "check", work, runs=2)
+    measure("check: the whole course", "check", work, "--only", ",".join(everything), runs=2)
     grade("one student, drawing a bank for the whole course", work.parent, ",".join(everything), "--seed", 5)
     measure("handout", "handout", folder / "handout")
     measure("audit", "audit")
