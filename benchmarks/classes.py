@@ -62,6 +62,14 @@ def wrong_class(names: list[str], size: int) -> list[Student]:
     return _draw(pool(right=False), names, size)
 
 
+def mixed_class(names: list[str], size: int) -> list[Student]:
+    """About one answer in five is wrong."""
+    right, wrong = pool(right=True), pool(right=False)
+    return _draw(
+        {name: right[name] * (4 * len(wrong[name])) + wrong[name] * len(right[name]) for name in names}, names, size
+    )
+
+
 def write_scripts(students: list[Student], folder: Path) -> Path:
     folder.mkdir(parents=True)
     for student in students:

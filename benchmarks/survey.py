@@ -1,6 +1,7 @@
 """Time every command on small and large inputs, with the peak memory of all its processes together."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
-from classes import pool, right_class, write_scripts, wrong_class
+from classes import mixed_class, pool, right_class, write_scripts, wrong_class
 from peers import ENVIRONMENT
 
 from logitlab.course import open_assignment
@@ -83,12 +84,27 @@ def classes(folder: Path) -> None:
 def scale(folder: Path) -> None:
     for size in (300, 3000):
         students = right_class(names("core"), size, spoil_every=10)
-        out = grade(f"{size}, core", write_scripts(students, folder / f"class{size}"), "core")
+        grade(f"{size}, core", write_scripts(students, folder / f"class{size}"), "core")
+
+
+def reports(folder: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    chosen = [name for name in names("core") if name != "train_and_evaluate"]
+    for size in (100, 1000):
+        work = write_scripts(mixed_class(chosen, size), folder / f"mixed{size}")
+        out = grade(f"{size} mixed, nine exercises", work, ",".join(chosen))
         measure(f"report: {size}", "report", out)
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            start = time.perf_counter()
+            page.goto((out / "report.html").as_uri())
+            page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+            print(f"{f'opening that report: {size}':58}{time.perf_counter() - start:8.2f} s", flush=True)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (commands, classes, scale)}
+    parts = {part.__name__: part for part in (commands, classes, reports, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     with TemporaryDirectory() as folder:
