@@ -55,6 +55,12 @@ def test_a_stopped_run_leaves_nothing_behind_and_resumes(tmp_path, unbroken, sto
     assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
 
 
+def test_drawing_a_bank_leaves_nothing_behind(tmp_path):
+    (scratch := tmp_path / "tmp").mkdir()
+    grade(tmp_path, {"ana.py": script()}, "--seed", 1, cwd=scratch, env=os.environ | {"TMPDIR": str(scratch)})
+    assert list(scratch.iterdir()) == []
+
+
 def test_a_full_disk_stops_the_run_and_it_resumes(tmp_path, unbroken):
     import resource
 

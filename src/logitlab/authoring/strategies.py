@@ -1,7 +1,6 @@
 """A way to write strategies whose numbers are spread out, and to draw from any strategy."""
 
-import functools
-import tempfile
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -27,7 +26,7 @@ def drawn(build: Callable[..., Any]) -> Callable[..., st.SearchStrategy[Any]]:
 
 def sample(strategy: st.SearchStrategy[Any], count: int, seed: int) -> list[Any]:
     """Return up to `count` values, none of them from the plainest few with which Hypothesis opens."""
-    _keep_out_of_the_working_folder()
+    set_hypothesis_home_dir(os.devnull)  # it does without the caches that it cannot write, and so leaves no files
     found: list[Any] = []
 
     @hypothesis.seed(seed)
@@ -47,10 +46,3 @@ def sample(strategy: st.SearchStrategy[Any], count: int, seed: int) -> list[Any]
     # Hypothesis follows a value with variations of it, so neighbours are alike: spread the choice.
     found = found[min(4, max(0, len(found) - count)) :]
     return [found[int(i)] for i in np.unique(np.linspace(0, len(found) - 1, count).round())]
-
-
-@functools.cache
-def _keep_out_of_the_working_folder() -> tempfile.TemporaryDirectory[str]:
-    folder = tempfile.TemporaryDirectory(prefix="logitlab-")
-    set_hypothesis_home_dir(folder.name)
-    return folder
