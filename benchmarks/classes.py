@@ -3,11 +3,13 @@
 import json
 import random
 import re
+import runpy
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-ANSWERS = Path(__file__).resolve().parents[1] / "tests" / "answers"
+ANSWERS = runpy.run_path(str(Path(__file__).resolve().parents[1] / "tests" / "samples.py"))["ANSWERS"]
+WITH_SKLEARN = ("cross_validated_log_loss", "train_and_evaluate")
 SPOILT = "probability_to_odds"
 SPOILT_ANSWER = "def probability_to_odds(p):\n    return (1 - p) / p\n"  # any test catches it
 
@@ -40,11 +42,9 @@ class Student:
 def pool(right: bool) -> dict[str, list[str]]:
     """Leave out SciPy and pandas: a peer would pay to import them for each student, and we would not."""
     answers = defaultdict(list)
-    for path in sorted(ANSWERS.glob("*.txt")):
-        for block in re.split(r"^# %% ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
-            header, source = block.split("\n", 1)
-            function, verdict, _ = (part.strip() for part in header.split("|", 2))
-            libraries = "scipy|pandas|n_jobs" if path.stem == "protocol" else "scipy|pandas|sklearn"
+    for function, samples in ANSWERS.items():
+        for verdict, _, source in samples:
+            libraries = "scipy|pandas|n_jobs" if function in WITH_SKLEARN else "scipy|pandas|sklearn"
             if (verdict == "right") == right and not re.search(libraries, source):
                 answers[function].append(source.strip() + "\n")
     return answers

@@ -1,23 +1,14 @@
 """The bundled course, against its audit and against model-written, model-labelled answers."""
 
-import re
-from collections import defaultdict
-
 import pytest
-from kit import ROOT, grade, logitlab
+from kit import grade, logitlab
+from samples import ANSWERS
 
 from logitlab.course import Course, bank
 
 # Noted while collecting, since the first command that runs would renew them.
 COURSE = Course.open()
 STALE_AT_START = bank.stale_units(COURSE, COURSE.bank_folder, COURSE.seed, COURSE.units)
-
-ANSWERS = defaultdict(list)
-for path in sorted((ROOT / "tests" / "answers").glob("*.txt")):
-    for block in re.split(r"^# %% ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
-        header, source = block.split("\n", 1)
-        function, verdict, note = (part.strip() for part in header.split("|", 2))
-        ANSWERS[function].append((verdict, note, source))
 
 
 @pytest.fixture(scope="module", params=[0, 1], ids="seed {}".format)
