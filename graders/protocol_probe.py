@@ -1,7 +1,7 @@
 """Prove a leak by behaviour: change the test set, call the answer again, and see what moves."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,20 +12,32 @@ from logitlab.checking.compare import Level, as_numbers, best_match
 C, THRESHOLD, PROBABILITIES = "C", "threshold", "test_probabilities"
 JITTER = 4e-3  # an unseeded solver stays within this
 REPEATS = 5  # of both calls: a coin would then pass for a leak once in 2,000 times
+KEPT_ROWS = 8
+BOTH = "the second time with other test labels and test rows"
+LABELS = "the second time with other test labels, and nothing else changed"
+ROWS = "the second time with most test rows replaced, and nothing else changed"
 
 
 class Run:
     """A call of the answer, made when its result is first needed."""
 
-    def __init__(self, call, study, outcome=None):
-        self.call, self.study, self.outcome = call, study, outcome
+    def __init__(self, call, study, may_be_random, outcome=None):
+        self.call, self.study, self.may_be_random, self.outcome = call, study, may_be_random, outcome
 
     def again(self, **changes):
-        return Run(self.call, self.study._replace(**changes))
+        return Run(self.call, self.study._replace(**changes), self.may_be_random)
+
+    def shortened(self, **changes):
+        """Offer only the C that this call chose, which saves most of the fits."""
+        return self.again(Cs=np.array([self.choice(C)]), **changes)
 
     @cached_property
     def repeats(self):
-        return [self.again() for _ in range(REPEATS)]
+        """Without chance, one repeat shows whether the answer remembers an earlier call."""
+        return [self.again() for _ in range(REPEATS if self.may_be_random else 1)]
+
+    def choice(self, part):
+        return next(iter(self.parts[part].values()), None)
 
     @cached_property
     def parts(self):
@@ -95,18 +107,25 @@ class Experiment:
 
 def find_leaks(call, sheet, outcomes):
     """The cases are a study, its twin with another test set, and a second study."""
-    trials = list(zip(sheet.checks[0].cases, outcomes[0], strict=False))
+    trials = list(zip(sheet.checks[0].cases, outcomes[0], strict=False))[:3]
     if len(trials) < 3:
         return []
-    first, twin, second = (Run(call, Study(*case.args), outcome) for case, outcome in trials[:3])
-    both = Experiment("the second time with other test labels and test rows", first, twin)
+    runs = [Run(call, Study(*case.args), outcome.may_be_random, outcome) for case, outcome in trials]
+    first, twin, second = runs
+    witness = Experiment(BOTH, first, twin)
     levels = [best_match(outcome, case.accepted, sheet.tolerance).level for case, outcome in trials]
-    if min(levels) == Level.RIGHT and not both.movements():
-        return []
-
+    if min(levels) == Level.RIGHT and not witness.movements():
+        return _chance_in_a_tie(first)
     if chance := _chance_in_c(first):
         return chance
-    leaks = _leaks(first, twin, second) or _unplaced(both)
+
+    # The data is vetted so that each leak shows in these cases. A second mistake can hide one, though.
+    if not witness.movements():
+        right = {part for part in (C, THRESHOLD) if all(map(partial(_is_right, part), runs, trials))}
+        witness = next((each for each in _harder_trials(first, second, right) if each.movements()), None)
+    if not witness:
+        return []
+    leaks = _leaks(witness) or _unplaced(witness)
     runs = [run for _, experiment, _ in leaks for run in experiment.runs]
     if chance := _chance(runs):
         return chance
@@ -114,33 +133,42 @@ def find_leaks(call, sheet, outcomes):
     return [experiment.finding(pitfall, part) for pitfall, experiment, part in leaks if repeated]
 
 
-def _leaks(first, twin, second):
-    """Return `(pitfall, experiment, part)` for each leak, the gravest first."""
-    new_rows = first.again(X_test=twin.study.X_test)
-    alone = "the second time with {}, and nothing else changed".format
-    labels = [
-        Experiment(alone("all test labels but one set to 0"), first, first.again(y_test=twin.study.y_test)),
-        Experiment(alone("all test labels but one set to 0"), new_rows, twin),
-        Experiment(alone("all test labels but one set to 1"), first, first.again(y_test=1 - twin.study.y_test)),
-        # An answer may raise when a class has a single row, so this one keeps plenty of both.
-        Experiment(alone("the test labels flipped"), first, first.again(y_test=1 - first.study.y_test)),
-        Experiment(alone("the test labels flipped"), second, second.again(y_test=1 - second.study.y_test)),
-    ]
-    others = [(first, new_rows), *((run, _stretched(run, by)) for run, by in ((first, 30), (second, 4), (second, 30)))]
-    rows = [Experiment(alone("most test rows replaced"), *runs) for runs in others]
+def _is_right(part, run, trial):
+    return any(run.choice(part) == result[part] for result in trial[0].accepted)
+
+
+def _harder_trials(first, second, right):
+    """Flip the test labels, and move most test rows outwards. `right` holds the choices that the answer gets right."""
+    trials = [(second, 30), (first, 30), (first, 1)]
+    if right:  # points are at stake, and not just a name
+        trials += [(second, 4), (first, 4)]
+    for run, factor in trials:
+        X, y = run.study.rows("test")
+        moved = X + (factor - 1) * (X - X.mean(axis=0))
+        changes = {"X_test": np.r_[X[:KEPT_ROWS], moved[KEPT_ROWS:]], "y_test": 1 - y}
+        if C not in right or Experiment("", run, run.shortened(**changes)).movements():
+            yield Experiment(BOTH, run, run.again(**changes))
+
+
+def _leaks(witness):
+    """Make the witness's two changes one at a time. Return `(pitfall, experiment, part)`, the gravest first."""
+    before, after = witness.runs
+    new_labels, new_rows = before.again(y_test=after.study.y_test), before.again(X_test=after.study.X_test)
+    labels = [Experiment(LABELS, before, new_labels), Experiment(LABELS, new_rows, after)]
+    rows = [Experiment(ROWS, before, new_rows), Experiment(ROWS, new_labels, after)]
 
     def moving(part, experiments):
         fixed = (each if part == C else each.steadied for each in experiments)
         return next(((each, part) for each in fixed if each.movement(part)), None)
 
-    training = moving(PROBABILITIES, labels[:1] + labels[3:4])
+    training = moving(PROBABILITIES, labels[:1])
     found = {
         "leak-training": training,
         "leak-hyperparameter": moving(C, labels),
         "leak-threshold": not training and moving(THRESHOLD, labels),
     }
-    if not training and (scaler := moving(PROBABILITIES, rows[:2])):
-        found["test-scaled-separately" if _ignores_a_shift(first) else "leak-scaler"] = scaler
+    if not training and (scaler := moving(PROBABILITIES, rows[:1])):
+        found["test-scaled-separately" if _ignores_a_shift(before) else "leak-scaler"] = scaler
     if not any(found.values()):
         # A scaler acts through the penalty. If the threshold moves with next to none, the rows set it directly.
         found["leak-threshold"] = moving(THRESHOLD, rows) and moving(THRESHOLD, [rows[0].with_c(1e6)])
@@ -148,16 +176,10 @@ def _leaks(first, twin, second):
     return [(pitfall, *proof) for pitfall, proof in found.items() if proof]
 
 
-def _stretched(run, factor):
-    """Keep the first few test rows, and move the others away from the centre."""
-    X = run.study.X_test
-    return run.again(X_test=np.r_[X[:8], X.mean(axis=0) + factor * (X[8:] - X.mean(axis=0))])
-
-
-def _unplaced(both):
+def _unplaced(witness):
     """Name a leak that shows only when labels and rows change together."""
     names = {C: "leak-hyperparameter", PROBABILITIES: "leak-training", THRESHOLD: "leak-threshold"}
-    return [(pitfall, both, part) for part, pitfall in names.items() if both.movement(part)][:1]
+    return [(pitfall, witness, part) for part, pitfall in names.items() if witness.movement(part)][:1]
 
 
 def _ignores_a_shift(run):
@@ -174,9 +196,15 @@ def _chance(runs):
     return [moved.finding("not-reproducible")] if moved else []
 
 
+def _chance_in_a_tie(first):
+    """Ten thresholds tie in the first study, so a random pick agrees with its twin's one time in ten."""
+    tries = (Experiment("", first, first.shortened()) for _ in range(2))
+    return _chance([first]) if first.may_be_random and any(each.movement(THRESHOLD) for each in tries) else []
+
+
 def _chance_in_c(first):
     """Every shuffled split picks the study's middle C. Where the answer does too, offer it Cs that lie closer."""
-    if np.median(first.study.Cs) not in first.parts[C].values():
+    if not first.may_be_random or np.median(first.study.Cs) not in first.parts[C].values():
         return []
     findings = _chance([first.again(Cs=np.geomspace(0.6, 5, 5))])
     beyond = np.array([10**6])

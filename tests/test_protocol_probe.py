@@ -1,9 +1,12 @@
 """The leak probe costs a right answer nothing, accuses nobody by chance, and copes with junk."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from kit import ROOT, grade
 
-from graders.protocol_model import Recipe, Study, error_rate
+from graders.protocol_model import Recipe, Study, error_rate, swapped_cost
 from graders.protocol_probe import find_leaks
 from logitlab.checking.calling import Outcome, call_all
 from logitlab.course import open_assignment
@@ -16,24 +19,45 @@ def sheet():
     return open_assignment(None, "train_and_evaluate", None).bank.sheet("train_and_evaluate")
 
 
-def probe(sheet, answer):
+def probe(sheet, answer, may_be_random=True):
     """Return the pitfalls that the probe proves, and how often the answer was called in all."""
     made = []
 
     def call(calls):
         made.extend(calls)
-        return call_all(answer, calls)
+        return [replace(outcome, may_be_random=may_be_random) for outcome in call_all(answer, calls)]
 
     outcomes = [call([case.args for case in check.cases]) for check in sheet.checks]
     return [finding.pitfall for finding in find_leaks(call, sheet, outcomes)], len(made)
 
 
 def test_a_right_answer_is_called_three_times(sheet):
-    assert probe(sheet, RIGHT) == ([], 3)
+    assert probe(sheet, RIGHT, may_be_random=False) == ([], 3)
 
 
 def test_a_wrong_but_honest_answer_is_not_accused(sheet):
     assert probe(sheet, Recipe(score=error_rate, final_rows="train", tie_breaks=[max]))[0] == []
+
+
+@pytest.mark.parametrize("leak", ["cv_scaler", "tuning_scaler"])
+@pytest.mark.parametrize(
+    "slip", [{"score": error_rate}, {"tuned_on": "train"}, {"tuning_cost": swapped_cost}], ids=lambda slip: [*slip][0]
+)
+def test_a_second_mistake_does_not_hide_a_leak(sheet, leak, slip):
+    answer = Recipe(**{leak: "train+val+test"}, **slip, tie_breaks=[min])
+    assert probe(sheet, answer, may_be_random=False)[0] == ["leak-scaler"]
+
+
+def test_remembering_an_earlier_call_is_not_taken_for_a_leak(sheet):
+    calls = []
+    answer = Recipe(threshold=lambda study: calls.append(1) or study.thresholds[min(len(calls), 2)])
+    assert probe(sheet, answer, may_be_random=False)[0] == ["not-reproducible"]
+
+
+def test_a_random_tie_break_is_caught_though_the_twin_agrees(sheet):
+    picks = iter([min, min, min, max])
+    answer = Recipe(tie_breaks=[lambda tied: next(picks, max)(tied)])
+    assert probe(sheet, answer)[0] == ["not-reproducible"]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -65,3 +89,30 @@ def test_a_stopped_process_proves_nothing(sheet):
     outcomes = call_all(leaky, [case.args for case in sheet.checks[0].cases])
     for made in outcomes, outcomes[:1], []:
         assert find_leaks(lambda calls: [Outcome()] * len(calls), sheet, [made]) == []
+
+
+def test_through_the_sandbox_chance_is_seen_in_a_library_and_a_faulty_helper_hides_no_leak(tmp_path):
+    solutions = (ROOT / "solutions" / "protocol.py").read_text(encoding="utf-8")
+
+    def changed(*replacements):
+        source = solutions
+        for old, new in replacements:
+            assert source.count(old) == 1
+            source = source.replace(old, new)
+        return source
+
+    shuffled = "from sklearn.model_selection import KFold\n    folds = list(KFold(2, shuffle=True).split(X_train))"
+    # The test rows reach the final model only through a helper that, being wrong, ignores them.
+    scaled = "standardize(np.vstack([X_train, X_val, X_test]), np.vstack([X_train, X_val]))[1]"
+    files = {
+        "shuffles.py": changed(("C = min(Cs", f"{shuffled}\n    C = min(Cs")),
+        "hidden.py": changed(
+            ("return (X_train - mean) / scale, (X_test - mean) / scale", "return X_train, X_test"),
+            ("final = _fit(np.vstack([X_train, X_val])", f"final = _fit({scaled}"),
+            ("p_test = _risk(final, X_test)", "p_test = _risk(final, X_test + 1)"),
+        ),
+    }
+    students = grade(tmp_path, files, only="standardize,train_and_evaluate")
+    marks = {name: student["exercises"]["train_and_evaluate"] for name, student in students.items()}
+    assert marks["shuffles"]["pitfalls"][0] == "not-reproducible"
+    assert (marks["hidden"]["score"], marks["hidden"]["pitfalls"]) == (0, ["leak-scaler"])

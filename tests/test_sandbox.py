@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -153,6 +154,18 @@ def test_a_time_out_shows_the_line_and_a_skipped_statement_gets_a_note(run):
     assert run.students["needed_and_endless"]["notes"] == [
         "line 1 was still running at the limit of 1.5 s, and was skipped"
     ]
+
+
+@pytest.mark.parametrize("stop", ["dies", "spins", "ignores_the_interrupt"])
+def test_a_stop_on_harsh_input_spares_the_earlier_checks_wherever_the_exercise_stands(tmp_path, stop):
+    course = odds_course(tmp_path / "course", "[limits]\nseconds = 0.5")
+    body = textwrap.indent(STOPPED[stop][0], " " * 8)
+    answer = f"def odds_to_probability(odds):\n    if np.max(odds) > 1e3:\n{body}\n    return odds / (1 + odds)\n"
+    files = {"first.py": f"import numpy as np\n{answer}", "last.py": script(odds_to_probability=answer)}
+    students = grade(tmp_path, files, "--course", course)
+    first, last = (students[name]["exercises"]["odds_to_probability"] for name in ("first", "last"))
+    assert 0 < first["score"] < first["max_score"]
+    assert (last["status"], last["score"]) == (first["status"], first["score"])
 
 
 def test_nothing_outside_is_touched_or_left_behind(run):

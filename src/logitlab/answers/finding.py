@@ -112,10 +112,11 @@ class Work:
                 for node, guarded in split(cell.statements):
                     self.statements.append(Statement(len(self.statements), file, cell, filename, node, guarded))
             self.scripts.append(Script(source, self.statements[first:], exercises))
-        self.attempts = {
-            name: [answer for file, script in enumerate(self.scripts) if (answer := script.attempt(name, file))]
-            for name in exercises
-        }
+        self.attempts: dict[str, list[Answer]] = {name: [] for name in exercises}
+        for file, script in enumerate(self.scripts):
+            for name in exercises.keys() & {*script.binders, *script.broken}:
+                if answer := script.attempt(name, file):
+                    self.attempts[name].append(answer)
 
     def answer(self, name: str, file: int | None = None) -> Answer | None:
         """Return the attempt that is graded or, given `file`, the attempt that this file's code calls."""

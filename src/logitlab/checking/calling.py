@@ -51,6 +51,7 @@ class Outcome:
     failure: Failure | None = None
     changed: tuple[int, ...] = ()  # positions of the arguments that it changed
     printed: bool = False
+    may_be_random: bool = True  # for a probe: False where the answer is known to draw no random numbers
 
     @property
     def stops(self) -> bool:

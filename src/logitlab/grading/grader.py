@@ -3,26 +3,26 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from logitlab.answers import Answer, Slice, Work, remarks
 from logitlab.checking.calling import Outcome
-from logitlab.checking.verdict import Finding, Verdict, judge
+from logitlab.checking.verdict import Verdict, judge
 from logitlab.course import Assignment, Task
+from logitlab.grading.examiner import Examiner
 from logitlab.grading.records import fault_verdict, mark_of, student_of
 from logitlab.grading.reference import Reference
 from logitlab.grading.running import Run, Runner
 from logitlab.intake import Entry, Submission, read_submission
 from logitlab.results import Mark, Student
 from logitlab.sandbox.host import Sandbox
-from logitlab.sandbox.protocol import Calls, Confinement
+from logitlab.sandbox.protocol import Confinement
 from logitlab.sandbox.session import Stopped
 
 OTHERS_WORK: tuple[Confinement, ...] = ("kernel",)
 OWN_WORK: tuple[Confinement, ...] = ("kernel", "none")
-MOST_VERDICTS_KEPT = 20_000
+
+Chance = tuple[Slice, list[str]]  # a reading of an answer, and the helpers that right ones replace
 
 
 class Grader(ExitStack):
@@ -37,10 +37,8 @@ class Grader(ExitStack):
         super().__init__()
         self.assignment = assignment
         self.sandbox = self.enter_context(Sandbox(confinements, [*assignment.course.secrets, *hidden]))
-        self.sheet = cache(assignment.bank.sheet)
-        self._calls = cache(self._pickle_calls)
-        self._probes = cache(self._load_probe)
-        self._verdicts: dict[tuple[str, bytes] | None, Verdict] = {}
+        self._examiner = Examiner(assignment)
+        self.sheet = self._examiner.sheet
         self._reference = Reference(assignment, self.sandbox)
 
     def grade(self, entry: Entry, submission: Submission | None = None) -> Student:
@@ -75,49 +73,38 @@ class Grader(ExitStack):
             return mark_of(task, Verdict("missing", feedback=remarks.why_missing(work, task.name)))
         if answer.broken:
             return mark_of(task, Verdict("error", feedback=remarks.why_unreadable(work, answer)), _broken_code(answer))
-        # An answer that does not pass gets further chances, and the best mark. None of them lifts a leak.
-        best: tuple[Verdict, Slice] | None = None
-        for piece, replaced in _chances(work, answer, earlier):
-            verdict = self._judge(piece, task, runner, replaced)
-            if best is None or _merit(verdict) >= _merit(best[0]) and _is_news(verdict, best[0]):
-                best = _with_remarks(verdict, [remarks.stood_in(replaced)] if replaced else []), piece
-            pitfalls = self.sheet(task.name).pitfalls
-            if best[0].status == "passed" or any(
-                name in pitfalls and pitfalls[name].voids for name in best[0].pitfalls
-            ):
-                break
-        assert best
-        verdict, piece = best
+        verdict, piece = self._best_chance(_chances(work, answer, earlier), task, runner)
         verdict = _with_remarks(verdict, remarks.earlier_version(work, answer))
         return mark_of(task, verdict, "" if verdict.status == "missing" else piece.code())
 
-    def _judge(self, piece: Slice, task: Task, runner: Runner, replaced: Sequence[str] = ()) -> Verdict:
+    def _best_chance(self, chances: Iterable[Chance], task: Task, runner: Runner) -> tuple[Verdict, Slice]:
+        """The best mark counts. But no stand-in lifts a leak, and no faulty helper hides one."""
+        voiding = {name for name, pitfall in self.sheet(task.name).pitfalls.items() if pitfall.voids}
+        best: tuple[Verdict, Slice] | None = None
+        for piece, replaced in chances:
+            verdict = self._judge(piece, task, runner, replaced)
+            leaks = not voiding.isdisjoint(verdict.pitfalls)
+            if best is None or _is_better(verdict, best[0]) or leaks and piece is best[1]:
+                best = _with_remarks(verdict, [remarks.stood_in(replaced)] if replaced else []), piece
+                if leaks or verdict.status == "passed":
+                    break
+        assert best
+        return best
+
+    def _judge(self, piece: Slice, task: Task, runner: Runner, replaced: Sequence[str]) -> Verdict:
         sheet, work = self.sheet(task.name), piece.work
         stand_ins = {name: len(self.assignment.catalogue[name].parameters) for name in replaced}
-
-        def stand_in(name: str, *request: Any) -> Outcome:
-            if name not in stand_ins:
-                raise ValueError("a forged request")
-            return self._reference(name, *request)
-
         try:
-            with runner.load(piece, task, stand_ins, stand_in) as run:
+            with runner.load(piece, task, stand_ins, self._reference.standing_in_for(replaced)) as run:
                 if not run.is_function:
-                    return self._without_function(run)
-                outcomes = [run.call(calls) for calls in self._calls(task.name)]
-                findings = self._probe(task, run, outcomes)
-                failures = [outcome.failure for of_check in outcomes for outcome in of_check if outcome.failure]
-                # Many students' answers return the very same bytes. An exception quotes the student's own line.
-                key = None if failures or findings else (task.name, run.session.transcript.digest())
-                verdict = self._verdicts.get(key) or judge(sheet, outcomes, run.session.shortcuts, findings)
-                if key and len(self._verdicts) < MOST_VERDICTS_KEPT:
-                    self._verdicts[key] = verdict
+                    return _without_function(run)
+                verdict, failures = self._examiner.examine(task, run)
                 if verdict.status == "passed":
                     return verdict
-                blameless = not runner.fresh and run.may_be_spoilt(failures)
+                again = run.deserves_a_fresh_process(failures)
         except Stopped as stop:
             return judge(sheet, [[Outcome(failure=stop.failure)]])
-        if blameless:
+        if again:
             runner.close()
             return self._judge(piece, task, runner, replaced)
         causes = remarks.parameter_order(piece.answer, sheet.parameters)
@@ -126,36 +113,15 @@ class Grader(ExitStack):
             causes += remarks.unwritten_helpers(work, piece.answer, piece.helpers, failures[0])
         return _with_remarks(verdict, causes)
 
-    def _without_function(self, run: Run) -> Verdict:
-        work, answer = run.piece.work, run.piece.answer
-        if feedback := remarks.why_not_loaded(work, answer, run.failed_steps):
-            return Verdict("error", feedback=feedback)
-        return Verdict("missing", feedback=remarks.why_missing(work, answer.name))
 
-    def _probe(self, task: Task, run: Run, outcomes: list[list[Outcome]]) -> list[Finding] | None:
-        if not task.listing.probe:
-            return None
-        if not run.session.alive:
-            return []
-
-        def call(calls: Sequence[tuple[Any, ...]]) -> list[Outcome]:
-            run.allowance.renew()  # the probe's calls are not the student's to pay for
-            done = run.call(Calls.of(calls))
-            return done + [Outcome()] * (len(calls) - len(done))
-
-        findings: list[Finding] = self._probes(task.listing.probe)(call, self.sheet(task.name), outcomes)
-        return findings
-
-    def _pickle_calls(self, name: str) -> list[Calls]:
-        return [Calls.of([case.args for case in check.cases]) for check in self.sheet(name).checks]
-
-    def _load_probe(self, reference: str) -> Any:
-        from logitlab.authoring.loading import load_probe
-
-        return load_probe(self.assignment.course, reference)
+def _without_function(run: Run) -> Verdict:
+    work, answer = run.piece.work, run.piece.answer
+    if feedback := remarks.why_not_loaded(work, answer, run.failed_steps):
+        return Verdict("error", feedback=feedback)
+    return Verdict("missing", feedback=remarks.why_missing(work, answer.name))
 
 
-def _chances(work: Work, answer: Answer, earlier: dict[str, Mark]) -> Iterator[tuple[Slice, list[str]]]:
+def _chances(work: Work, answer: Answer, earlier: dict[str, Mark]) -> Iterator[Chance]:
     """Yield each reading of the answer, first with the student's own helpers, then with the faulty ones replaced."""
     readings = []
     for piece in Slice.readings(work, answer):
@@ -167,13 +133,12 @@ def _chances(work: Work, answer: Answer, earlier: dict[str, Mark]) -> Iterator[t
             yield piece, faulty
 
 
-def _merit(verdict: Verdict) -> tuple[float, bool]:
-    return verdict.credit, verdict.status in ("passed", "failed")
-
-
-def _is_news(verdict: Verdict, known: Verdict) -> bool:
-    """Between two errors, the first is the student's own."""
-    return _merit(verdict) > _merit(known) or verdict.status == "failed" and verdict.fingerprint != known.fingerprint
+def _is_better(verdict: Verdict, known: Verdict) -> bool:
+    """At equal credit, other wrong values are news. Between two errors, the first is the student's own."""
+    merit, known_merit = ((each.credit, each.status in ("passed", "failed")) for each in (verdict, known))
+    if merit == known_merit:
+        return verdict.status == "failed" and verdict.fingerprint != known.fingerprint
+    return merit > known_merit
 
 
 def _with_remarks(verdict: Verdict, paragraphs: list[str]) -> Verdict:

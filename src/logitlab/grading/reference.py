@@ -4,6 +4,7 @@ The solutions run in a sandboxed process of their own. So they never enter the s
 arguments never run in the grader's, and their time counts against the student's limit.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,7 @@ from logitlab.grading.running import libraries_for
 from logitlab.intake import read_submission, single_entry
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.protocol import Calls, Limits
-from logitlab.sandbox.session import Session, Stopped
+from logitlab.sandbox.session import Helper, Session, Stopped
 from logitlab.sandbox.watchdog import Allowance
 
 
@@ -24,10 +25,15 @@ class Reference:
         self._assignment, self._sandbox = assignment, sandbox
         self._sessions: dict[str, Session] = {}
 
-    def __call__(self, name: str, args: tuple[Any, ...], allowance: Allowance) -> Outcome:
-        if name not in self._sessions:
-            self._sessions[name] = self._start(name, allowance)
-        return self._sessions[name].call(Calls.of([args]), allowance)[0]
+    def standing_in_for(self, names: Collection[str]) -> Helper:
+        def stand_in(name: str, args: tuple[Any, ...], allowance: Allowance) -> Outcome:
+            if name not in names:
+                raise ValueError("a forged request")
+            if name not in self._sessions:
+                self._sessions[name] = self._start(name, allowance)
+            return self._sessions[name].call(Calls.of([args]), allowance)[0]
+
+        return stand_in
 
     def close(self) -> None:
         while self._sessions:

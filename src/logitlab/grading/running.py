@@ -13,18 +13,18 @@ from logitlab.sandbox.session import Helper, Session, Stopped
 from logitlab.sandbox.watchdog import Allowance
 
 MOST_STEPS_DROPPED = 4
+SOURCES_OF_CHANCE = "random urandom secrets uuid time datetime id"
 
 # Imported ahead of the fork, off the student's clock, for code that names both the package and the module.
 # The list is fixed, since an import in the warm interpreter reaches every later student.
 LIBRARIES = """
-    scipy.special scipy.linalg scipy.optimize scipy.integrate scipy.stats sklearn.sklearn sklearn.linear_model
-    sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing pandas.pandas matplotlib.pyplot
+    scipy.special scipy.linalg scipy.optimize scipy.integrate scipy.stats sklearn sklearn.linear_model
+    sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing pandas matplotlib.pyplot
 """
 
 
 def libraries_for(piece: Slice) -> frozenset[str]:
-    names = (dict.fromkeys(name.split(".")) for name in LIBRARIES.split())
-    return frozenset(".".join(parts) for parts in names if piece.mentions.issuperset(parts))
+    return frozenset(name for name in LIBRARIES.split() if piece.mentions.issuperset(name.split(".")))
 
 
 @dataclass
@@ -34,7 +34,8 @@ class Run:
     piece: Slice
     session: Session
     allowance: Allowance
-    stand_in: Helper | None
+    stand_in: Helper
+    fresh: bool  # no other answer has run in its process
     is_function: bool = False
     failed_steps: dict[int, Failure] = field(default_factory=dict)
 
@@ -44,11 +45,18 @@ class Run:
         locate = self.piece.work.locate
         return [replace(o, failure=replace(f, where=locate(f.where))) if (f := o.failure) else o for o in outcomes]
 
-    def may_be_spoilt(self, failures: list[Failure]) -> bool:
-        """Say whether an earlier answer in the same process could have caused this one's failure."""
+    def deserves_a_fresh_process(self, failures: list[Failure]) -> bool:
+        """Say whether an earlier answer could have caused this one's failure, or a stop has lost its outcomes."""
+        if self.fresh:
+            return False
         if not self.session.alive:
-            return any(failure.kind in (CRASH, OUT_OF_MEMORY) for failure in failures)
-        return self.session.patched(self.allowance)
+            return self.session.lost_reply or any(failure.kind in (CRASH, OUT_OF_MEMORY) for failure in failures)
+        return self.session.cannot_rule_out("patched", self.allowance)
+
+    def may_be_random(self) -> bool:
+        """Say whether the answer names a source of chance, or a library has drawn random numbers for it."""
+        named = not self.piece.mentions.isdisjoint(SOURCES_OF_CHANCE.split())
+        return named or self.session.cannot_rule_out("drew_lots", self.allowance)
 
 
 class Runner:
@@ -59,34 +67,29 @@ class Runner:
         self._session: Session | None = None
         self._memory_mb, self._libraries = 0, frozenset[str]()
         self.dropped: dict[int, Failure] = {}  # top-level statements that hang or crash
-        self.fresh = True  # the last answer had a process to itself
 
     @contextmanager
-    def load(
-        self,
-        piece: Slice,
-        task: Task,
-        stand_ins: dict[str, int] | None = None,
-        stand_in: Helper | None = None,
-    ) -> Iterator[Run]:
+    def load(self, piece: Slice, task: Task, stand_ins: dict[str, int], stand_in: Helper) -> Iterator[Run]:
         """Run what the answer needs. A statement that hangs or crashes is left out, and the clock starts again."""
         drops = 0
         while True:
+            earlier = self._session
             session = self._process(task.limits.memory_mb, libraries_for(piece))
+            fresh = session is not earlier
             with self._sandbox.watchdog.allow(task.limits) as allowance:
-                run = Run(piece, session, allowance, stand_in, failed_steps=dict(self.dropped))
-                program = piece.program(task.listing.banned, stand_ins or {}, skip=self.dropped)
+                run = Run(piece, session, allowance, stand_in, fresh, failed_steps=dict(self.dropped))
+                program = piece.program(task.listing.banned, stand_ins, skip=self.dropped)
                 try:
                     loaded = session.load(program, allowance, stand_in)
                 except Stopped as stop:
-                    if session.step is not None and (self.fresh or stop.failure.kind == TIMEOUT):
+                    if session.step is not None and (fresh or stop.failure.kind == TIMEOUT):
                         self.dropped[session.step] = stop.failure
                         drops += 1
-                    if drops > MOST_STEPS_DROPPED or self.fresh and session.step is None:
+                    if drops > MOST_STEPS_DROPPED or fresh and session.step is None:
                         raise
                     continue
                 if loaded is None:
-                    if self.fresh:
+                    if fresh:
                         raise Stopped(Failure(CRASH, "left its process unusable"))
                     self.close()
                     continue
@@ -102,9 +105,8 @@ class Runner:
     def _process(self, memory_mb: int, libraries: frozenset[str]) -> Session:
         suits = self._memory_mb == memory_mb and self._libraries >= libraries
         if self._session and self._session.alive and suits:
-            self.fresh = False
             return self._session
         self.close()
         self._session = self._sandbox.start(memory_mb, self._libraries | libraries)
-        self.fresh, self._memory_mb, self._libraries = True, memory_mb, self._sandbox.warm
+        self._memory_mb, self._libraries = memory_mb, self._sandbox.warm
         return self._session

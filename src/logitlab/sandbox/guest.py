@@ -29,6 +29,7 @@ from logitlab.sandbox.warming import warm_up
 # A change to one of these would reach the next exercise.
 SHARED = [(module, dict(vars(module))) for module in (np, np.linalg, math, builtins)]
 RECURSION_LIMIT = sys.getrecursionlimit()
+FIRST_DRAWS = random.Random(0).random(), np.random.RandomState(0).random()
 
 
 class Guest:
@@ -71,11 +72,16 @@ class Guest:
         return {"outcomes": outcomes, "shortcuts": sorted(self._watch.calls)}
 
     def patched(self) -> bool:
+        """Say whether some answer has altered NumPy or Python itself."""
         return any(vars(module).get(name) is not value for module, saved in SHARED for name, value in saved.items())
 
+    def drew_lots(self) -> bool:
+        """Say whether a shared generator has moved on since `load` seeded it."""
+        return (random.random(), np.random.random()) != FIRST_DRAWS
+
     def reply(self, kind: str, body: Any) -> None:
-        payload = json.dumps([kind, body]).encode()
-        send(self._replies, payload if len(payload) <= LARGEST_REPLY else b'["too large", null]')
+        payload = f"{kind} {json.dumps(body)}".encode()
+        send(self._replies, payload if len(payload) <= LARGEST_REPLY else b"too-large")
 
     def _call_helper(self, name: str, args: tuple[Any, ...]) -> Any:
         with self._lock:

@@ -1,6 +1,6 @@
 """What the grader and a sandboxed process say to each other.
 
-Requests are pickled, since the grader is trusted. Replies are JSON, since the other side is not.
+Requests are pickled, since the grader is trusted. A reply is a word and then JSON, since the other side is not.
 """
 
 import pickle

@@ -6,8 +6,9 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from tempfile import TemporaryDirectory
-from typing import IO, Any, TypeVar
+from typing import IO, Any, Literal, TypeVar
 
 import psutil
 
@@ -20,6 +21,7 @@ from logitlab.sandbox.watchdog import Allowance
 T = TypeVar("T")
 Helper = Callable[[str, tuple[Any, ...], Allowance], Outcome]
 
+LARGEST_REPLY_KEPT = 2**16
 ENDED = Failure(CRASH, "ended the Python process, or crashed it")
 TOO_LARGE = Failure(CRASH, f"returned more than the limit of {LARGEST_REPLY // 2**20} MB")
 
@@ -42,39 +44,32 @@ class Session:
         self.process = psutil.Process(pid)
         self.scratch = folder.name
         self.alive = True
+        self.lost_reply = False  # it ended in the middle of a request
         self.step: int | None = None  # the last top-level statement that was started
-        self.shortcuts: list[str] = []
+        self.shortcuts: tuple[str, ...] = ()
         self.transcript = hashlib.sha256()  # of the replies since the last load
         self._requests, self._replies, self._folder = requests, replies, folder
 
     def start_error(self) -> str | None:
         """Wait until the process is ready, and return why it could not be confined, if so."""
-        error: str | None = json.loads(receive(self._replies))[1]
+        error: str | None = json.loads(receive(self._replies).removeprefix(b"done "))
         return error
 
     def breaches(self, targets: Targets, allowance: Allowance) -> list[str]:
-        return self._ask(("breaches", targets), allowance, list)
+        return list(self._ask(("breaches", targets), allowance, json.loads))
 
     def load(self, program: Program, allowance: Allowance, helper: Helper | None = None) -> Loaded | None:
         """Return None if an earlier answer has left the process unfit for this one."""
-        self.step, self.shortcuts, self.transcript = None, [], hashlib.sha256()
-
-        def read(body: Any) -> Loaded | None:
-            if body is None:
-                return None
-            failures = {int(step): Failure.from_json(failure) for step, *failure in body["failures"]}
-            return Loaded(bool(body["callable"]), failures)
-
-        return self._ask(("load", program), allowance, read, helper)
+        self.step, self.shortcuts, self.transcript = None, (), hashlib.sha256()
+        return self._ask(("load", program), allowance, _read_loaded, helper)
 
     def call(self, calls: Calls, allowance: Allowance, helper: Helper | None = None) -> list[Outcome]:
         """Call the loaded answer on each tuple of arguments. Only a stop cuts the list short."""
 
-        def read(body: Any) -> list[Outcome]:
-            self.shortcuts = [str(name) for name in body["shortcuts"][:8]]
-            if not 0 < len(body["outcomes"]) <= calls.count:
-                raise ValueError("a forged reply")
-            return [Outcome.from_json(outcome) for outcome in body["outcomes"]]
+        def read(body: bytes) -> list[Outcome]:
+            is_small = len(body) <= LARGEST_REPLY_KEPT
+            self.shortcuts, outcomes = (_read_outcomes if is_small else _read_outcomes.__wrapped__)(body, calls.count)
+            return list(outcomes)
 
         try:
             outcomes = self._ask(("call", calls.pickled), allowance, read, helper)
@@ -89,10 +84,9 @@ class Session:
             self.close()
         return outcomes
 
-    def patched(self, allowance: Allowance) -> bool:
-        """Say whether some answer has altered NumPy or Python itself."""
+    def cannot_rule_out(self, question: Literal["patched", "drew_lots"], allowance: Allowance) -> bool:
         try:
-            return self._ask(("patched",), allowance, bool)
+            return bool(self._ask((question,), allowance, json.loads))
         except Stopped:
             return True
 
@@ -107,21 +101,22 @@ class Session:
             with suppress(RecursionError):
                 self._folder.cleanup()
 
-    def _ask(self, request: Any, allowance: Allowance, read: Callable[[Any], T], helper: Helper | None = None) -> T:
+    def _ask(self, request: Any, allowance: Allowance, read: Callable[[bytes], T], helper: Helper | None = None) -> T:
         failure = ENDED
         try:
             allowance.awaited = self
             send(self._requests, pickle.dumps(request))
             while True:
-                kind, body = json.loads(payload := receive(self._replies, LARGEST_REPLY))
+                kind, _, body = receive(self._replies, LARGEST_REPLY).partition(b" ")
                 allowance.replies += 1
-                if kind == "done":
-                    self.transcript.update(payload)
+                if kind == b"done":
+                    self.transcript.update(body)
                     return read(body)
-                if kind == "step":
+                if kind == b"step":
                     self.step = int(body)
-                elif kind == "helper" and helper:
-                    outcome = helper(str(body[0]), tuple(unpack(body[1])), allowance)
+                elif kind == b"helper" and helper:
+                    name, args = json.loads(body)
+                    outcome = helper(str(name), tuple(unpack(args)), allowance)
                     if outcome.stops:
                         break
                     allowance.awaited = self
@@ -133,5 +128,21 @@ class Session:
             pass  # the process is gone, or its reply is not what the protocol allows
         finally:
             allowance.awaited = None
+        self.lost_reply = True
         self.close()
         raise Stopped(allowance.exceeded or failure)
+
+
+def _read_loaded(reply: bytes) -> Loaded | None:
+    if (body := json.loads(reply)) is None:
+        return None
+    failures = {int(step): Failure.from_json(failure) for step, *failure in body["failures"]}
+    return Loaded(bool(body["callable"]), failures)
+
+
+@lru_cache(maxsize=256)  # students who write the same formula get the very same bytes
+def _read_outcomes(reply: bytes, most: int) -> tuple[tuple[str, ...], tuple[Outcome, ...]]:
+    body = json.loads(reply)
+    if not 0 < len(body["outcomes"]) <= most:
+        raise ValueError("a forged reply")
+    return tuple(map(str, body["shortcuts"][:8])), tuple(map(Outcome.from_json, body["outcomes"]))
