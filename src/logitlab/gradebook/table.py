@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -65,14 +66,17 @@ class Table:
 
     def columns(self, labels: Sequence[str]) -> list[int]:
         """Return the columns with these labels, in the labels' order."""
-        own = [label(heading) for heading in self.header]
-        return [column for wanted in labels for column, found in enumerate(own) if found == wanted]
+        return [column for wanted in labels for column, found in enumerate(self._labels) if found == wanted]
 
     def column(self, *labels: str) -> int | None:
         return next(iter(self.columns(labels)), None)
 
     def error(self, record: Record, message: str) -> UsageError:
         return UsageError(f"{self.path}, line {record.line}: {message}")
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [label(heading) for heading in self.header]
 
 
 def to_csv(rows: Iterable[Sequence[str]], delimiter: str = ",", bom: bool = True) -> str:

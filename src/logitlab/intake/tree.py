@@ -56,23 +56,24 @@ class DiskFile(File):
     root: Path | None  # the folder within which a link may lead; None if it may lead nowhere
 
     def open(self) -> IO[bytes]:
-        return self._target().open("rb")
+        self.size()  # refuses what must not be opened
+        return self.path.open("rb")
 
     def read(self, limit: int) -> bytes:
-        with self.open() as stream:
-            return stream.read(min(limit, self.size()))
+        size = self.size()
+        with self.path.open("rb") as stream:
+            return stream.read(min(limit, size))
 
     def size(self) -> int:
-        return self._target().stat().st_size
-
-    def _target(self) -> Path:
+        """Only a plain file has one, or a link to a plain file within the root."""
         if _is_link(self.path):
             target = Path(os.path.realpath(self.path))
             if not (self.root and target.is_relative_to(self.root) and target.is_file()):
                 raise Unreadable(LINK)
-        if not stat.S_ISREG(self.path.stat().st_mode):
+        status = self.path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise Unreadable("is a pipe or a device, not a file. Hand in the .py or .ipynb file.")
-        return self.path
+        return status.st_size
 
 
 @dataclass(frozen=True)

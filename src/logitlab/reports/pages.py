@@ -40,12 +40,14 @@ def class_page(gradebook: Gradebook, links: Sequence[str]) -> str:
         for number, each in enumerate(figures[name]):
             for student in each.students:
                 tags[student][prefix].append(number)
+    sections = sorted(dict.fromkeys(filter(None, (row.student.section for row in gradebook.rows))), key=str.lower)
     return _render(
         "named.html",
         **figures,
         rows=gradebook.rows,
         links=links,
         tags=tags,
+        sections={section: number for number, section in enumerate(sections)},
         warnings=gradebook.warnings,
         pairs=similarity.pairs_worth_a_look(gradebook),
         solution_hashes=gradebook.results.solution_hashes,
