@@ -43,6 +43,13 @@ def test_a_roster_gives_names_absentees_and_strays(folder):
     assert students_in(folder / "out")["cy"]["notes"] == ["Nothing was handed in."]
 
 
+def test_an_absentee_is_reported_once_and_not_as_graded(folder):
+    with_roster(folder, ROSTER)
+    report, page = ((folder / "out" / name).read_text(encoding="utf-8") for name in ("report.html", "feedback/cy.html"))
+    assert "Nothing handed in" in report and "Read with a note" not in report
+    assert page.count("Nothing was handed in") == 1 and "what you handed in" not in page
+
+
 def test_a_changed_or_withdrawn_roster_leaves_nothing_behind(folder):
     before = students_in(folder / "out")
     with_roster(folder, "id,name,section,email\nana,Ana Núñez,A,an@example.edu\ncy,Cy,A,\n")

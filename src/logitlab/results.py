@@ -109,8 +109,8 @@ class Results:
     @staticmethod
     def load(path: Path) -> "Results":
         """Read a results file, or the one in a results folder."""
-        path = path / FILE_NAME if path.is_dir() else path
         try:
+            path = path / FILE_NAME if path.is_dir() else path
             data = json.loads(path.read_bytes())
             if data["format"] > FORMAT:
                 raise UsageError(f"{path} was written by a newer logitlab. Upgrade to read it.")

@@ -194,6 +194,7 @@ def test_one_students_files_do_not_change_how_the_class_is_read(listed):
     ("name", "content", "cause"),
     [
         ("absent", None, "does not exist"),
+        pytest.param("a" * 300, None, "cannot be read", id="too long a name"),
         ("ana.py", SCRIPT, "is one file"),
         ("class.zip", zipped({"a.py": SCRIPT})[:-30], "damaged or cut off"),
         ("class", {".DS_Store": ""}, "no submissions"),

@@ -122,6 +122,18 @@ def test_students_count_once_and_unnamed_answers_are_grouped_by_their_values(tmp
     ]
 
 
+def test_a_dropped_exercise_counts_neither_for_the_maps_order_nor_as_passed(tmp_path):
+    (tmp_path / "decisions.yaml").write_text("dropped: task_0")
+    page = report(tmp_path, [student("ana", 4, 1), student("ben", 0, 4)])
+    rows = re.findall(r'data-rank="(\d)".*?<bdi>(\w+).*?"number wide">(\d)', page)
+    assert rows == [("1", "ana", "0"), ("0", "ben", "1")]
+
+
+def test_a_folder_that_cannot_be_looked_at_gets_one_line(tmp_path):
+    run = kit.logitlab("report", tmp_path / ("a" * 300))
+    assert run.returncode == 2 and "Cannot read" in run.stderr
+
+
 def test_the_first_screen_lists_what_needs_attention(tmp_path):
     nothing = mark(0, status="missing")
     page = report(
@@ -132,8 +144,9 @@ def test_the_first_screen_lists_what_needs_attention(tmp_path):
             student("unlucky", mark(0, status="ungraded"), readable=False),
             student("scanned", nothing, readable=False, notes=["It is a PDF."]),
             student("blank", nothing),
-            student("absent", nothing, submitted=False, readable=False),
+            student("absent", nothing, submitted=False, notes=["Nothing was handed in."]),
             student("stranger", 4, on_roster=False),
+            student("untidy", 4, notes=["A line was skipped."]),
         ],
     )
     attention = page.partition('id="attention"')[2].partition("</section>")[0]
@@ -143,7 +156,8 @@ def test_the_first_screen_lists_what_needs_attention(tmp_path):
         ("Not on the roster", "stranger"),
         ("Timed out", "slow"),
         ("No answers found", "blank"),
+        ("Read with a note", "untidy"),
         ("Nothing handed in", "absent"),
     ]
-    assert attention.count("<bdi>") == 6 and "It is a PDF." in attention
+    assert attention.count("<bdi>") == 7 and "It is a PDF." in attention
     assert "Not graded yet" in (tmp_path / "feedback" / "unlucky.html").read_text(encoding="utf-8")

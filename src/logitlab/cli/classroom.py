@@ -91,10 +91,9 @@ def _table(rows: list[Row], gradebook: Gradebook) -> Table:
         column.justify = "right"
     for row in rows:
         student, most = row.student, points(gradebook.max_score)
-        passed = sum(student.exercises[name].status == "passed" for name in row.scores)
         scores = ["ungraded" if mark is None else f"{points(mark)}/{most}" for mark in (row.earned, row.final)]
         name, trouble = Text(printable(student.name or student.id, 40)), Text(_trouble(student, gradebook))
-        table.add_row(name, *scores[: len(marks)], f"{passed}/{len(row.scores)}", trouble)
+        table.add_row(name, *scores[: len(marks)], f"{row.passed}/{len(row.scores)}", trouble)
     return table
 
 

@@ -1,5 +1,6 @@
 """`logitlab report`: the pages again, without grading."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,7 @@ def report(
     from logitlab.cli.classroom import print_paths, print_warnings
     from logitlab.gradebook import Gradebook, grades_csv
 
-    if folder.is_file():
+    if os.path.isfile(folder):  # noqa: PTH113, since `Path.is_file` raises where it may not look
         if folder.name != results.FILE_NAME:
             raise UsageError(f"{folder} is a file. Give the folder that holds {results.FILE_NAME}.")
         folder = folder.parent

@@ -23,6 +23,11 @@ class Row:
     scores: dict[str, float | None]  # of each exercise that counts, after overrides
     adjustments: list[str]  # a line for each decision about this student, with its reason; fit for them to read
 
+    @property
+    def passed(self) -> int:
+        """How many of the exercises that count."""
+        return sum(self.student.exercises[name].status == "passed" for name in self.scores)
+
 
 @dataclass(frozen=True)
 class Gradebook:

@@ -22,9 +22,9 @@ def single_entry(path: Path) -> Entry:
 
 def list_class(path: Path, assignment: str | None = None) -> list[Entry]:
     """List a folder or zip of submissions, or a platform's export, sorted by id. It reads no work."""
-    if (path / "_checks").is_dir():
-        raise UsageError(f"{path} is one student's handout, not a class. Use `logitlab check`.")
     try:
+        if (path / "_checks").is_dir():
+            raise UsageError(f"{path} is one student's handout, not a class. Use `logitlab check`.")
         entries = _entries(_open_class(path), assignment)
     except OSError as error:
         raise UsageError(f"{error.filename or path} cannot be read: {error.strerror}") from error

@@ -52,7 +52,7 @@ KINDS: list[tuple[str, str, Callable[[Student], str | None]]] = [
     (
         "Read with a note",
         "Graded, but a file or a line was left out, or two files disagree.",
-        lambda student: student.notes[0] if student.readable and student.notes else None,
+        lambda student: student.notes[0] if student.submitted and student.readable and student.notes else None,
     ),
     ("Nothing handed in", "They are left out of the statistics.", lambda student: None if student.submitted else ""),
 ]

@@ -62,7 +62,7 @@ def anonymous_page(gradebook: Gradebook) -> str:
 def _figures(gradebook: Gradebook, shown: Callable[[Sample], Sample]) -> dict[str, Any]:
     results, rows, maximum = gradebook.results, gradebook.rows, gradebook.max_score
     handed_in = [index for index, row in enumerate(rows) if row.student.submitted]
-    ranked = sorted(handed_in, key=lambda index: -rows[index].student.score)
+    ranked = sorted(handed_in, key=lambda index: -(rows[index].earned or 0))
     groups = unnamed_groups(gradebook)
     return {
         "title": results.title,
