@@ -8,21 +8,7 @@ import zipfile
 from functools import reduce
 
 import pytest
-from handins import (
-    HALF,
-    NOTEBOOK,
-    SCRIPT,
-    as_bytes,
-    cells,
-    code,
-    notebook,
-    parsed,
-    paths,
-    read,
-    tarred,
-    write,
-    zipped,
-)
+from handins import HALF, NOTEBOOK, SCRIPT, as_bytes, cells, code, notebook, parsed, paths, read, tarred, write, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -18,7 +18,7 @@ def report(
     """Rebuild the class report, grades.csv and each student's feedback, without grading."""
     from logitlab import reports, results
     from logitlab.cli.classroom import print_paths, print_warnings
-    from logitlab.gradebook import Gradebook, grades_csv
+    from logitlab.gradebook import Gradebook
 
     if os.path.isfile(folder):  # noqa: PTH113, since `Path.is_file` raises where it may not look
         if folder.name != results.FILE_NAME:
@@ -26,7 +26,4 @@ def report(
         folder = folder.parent
     gradebook = Gradebook.open(folder)
     print_warnings(gradebook.warnings)
-    reports.write_reports(gradebook, folder, anonymous)
-    written = {"Class report": reports.REPORT, "Students' pages": reports.FEEDBACK, "Marks": grades_csv.FILE_NAME}
-    written |= {"Safe to project": reports.ANONYMOUS_REPORT} if anonymous else {}
-    print_paths({purpose: folder / name for purpose, name in written.items()})
+    print_paths(reports.write_reports(gradebook, folder, anonymous))

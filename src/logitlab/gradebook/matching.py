@@ -16,8 +16,8 @@ class Directory:
     def __init__(self, class_list: ClassList) -> None:
         self._platform, self._people = class_list.platform, class_list.people
         self._ids = self._index(lambda person: [id_key(person.id)])
-        self._aliases = self._index(lambda person: map(id_key, self._portable_ids(person)))
-        self._mailboxes = self._index(lambda p: (id_key(a.partition("@")[0]) for a in self._portable_ids(p)))
+        self._aliases = self._index(lambda person: map(id_key, class_list.portable_ids(person)))
+        self._mailboxes = self._index(lambda p: (id_key(a.partition("@")[0]) for a in class_list.portable_ids(p)))
         self._names = self._index(lambda person: name_forms(person.name))
 
     def by_id(self, student: Student) -> list[Person]:
@@ -37,9 +37,6 @@ class Directory:
 
     def by_name(self, student: Student) -> list[Person]:
         return self._find(self._names, name_forms(student.name or student.id))
-
-    def _portable_ids(self, person: Person) -> list[str]:
-        return person.aliases if self._platform else [person.id, *person.aliases]
 
     def _index(self, keys: Callable[[Person], Iterable[str]]) -> dict[str, set[int]]:
         index = defaultdict(set)

@@ -7,7 +7,7 @@ from pathlib import Path
 from logitlab.errors import UsageError
 from logitlab.gradebook.table import Record, Table
 from logitlab.gradebook.text import label, listed, number
-from logitlab.intake.names import printable
+from logitlab.intake.names import tidied
 
 IDS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "userid", "canvasid", "canvasuserid"),
@@ -55,6 +55,10 @@ class ClassList:
             raise UsageError(f"{path} lists no students.")
         return ClassList(table, platform, people)
 
+    def portable_ids(self, person: Person) -> list[str]:
+        """Return the person's ids but for a platform's own, which means nothing elsewhere."""
+        return person.aliases if self.platform else [person.id, *person.aliases]
+
 
 def points_possible(table: Table) -> Record | None:
     """Return the row of Canvas's gradebook that holds each assignment's maximum."""
@@ -100,9 +104,9 @@ def _participants(table: Table) -> list[Person]:
         if participant := _PARTICIPANT.fullmatch(record.text(identifier)):
             emails = [cell.strip() for cell in record.cells[:5] if _EMAIL.fullmatch(cell.strip())]
             aliases = list(dict.fromkeys([*_ids(record, ids), *emails]))
-            full_name = printable(record.text(name) or record.text(identifier))
+            full_name = tidied(record.text(name) or record.text(identifier))
             section, time = record.text(table.column("group")), record.text(table.column("lastmodifiedsubmission"))
-            people.append(Person(participant[1], aliases, full_name, printable(section), record, time.strip("-")))
+            people.append(Person(participant[1], aliases, full_name, tidied(section), record, time.strip("-")))
     return people
 
 
@@ -127,7 +131,7 @@ def _people(table: Table) -> list[Person]:
         name = " ".join(_cells(record, names))
         own_ids = _ids(record, ids) or [name]
         if own_ids[0] and not _is_remark(record):
-            people.append(Person(own_ids[0], own_ids[1:], name, printable(record.text(section)), record))
+            people.append(Person(own_ids[0], own_ids[1:], name, tidied(record.text(section)), record))
     return people
 
 
@@ -142,4 +146,4 @@ def _ids(record: Record, columns: list[int]) -> list[str]:
 
 
 def _cells(record: Record, columns: list[int]) -> list[str]:
-    return [printable(cell) for cell in map(record.text, columns) if cell]
+    return [tidied(cell) for cell in map(record.text, columns) if cell]

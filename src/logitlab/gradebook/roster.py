@@ -66,8 +66,7 @@ def _as_listed(student: Student, person: Person) -> Student:
 
 
 def _aliases(student_id: str, person: Person, roster: ClassList) -> list[str]:
-    ids = person.aliases if roster.platform else [person.id, *person.aliases]
-    return [alias for alias in ids if alias != student_id]
+    return [alias for alias in roster.portable_ids(person) if alias != student_id]
 
 
 def _absentee(student_id: str, person: Person, roster: ClassList, exercises: list[Exercise]) -> Student:

@@ -4,10 +4,10 @@
 them into statements. Only the first step can fail; the others put what went wrong into notes.
 """
 
+from logitlab.intake.entries import list_class, single_entry
 from logitlab.intake.fetching import fetch
 from logitlab.intake.model import Broken, Cell, Entry, SourceFile, Submission, Upload
 from logitlab.intake.parsing import parse
-from logitlab.intake.roster import list_class, single_entry
 
 __all__ = [
     "Broken",

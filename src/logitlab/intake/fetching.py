@@ -7,7 +7,7 @@ from itertools import count
 from logitlab.intake import archives, formats, limits
 from logitlab.intake.limits import MB, Budget, TooLarge, Unreadable
 from logitlab.intake.model import Entry, Upload
-from logitlab.intake.names import backup_of, finality, is_code_name, path_parts, printable
+from logitlab.intake.names import backup_of, finality, is_code_name, path_parts, tidied
 from logitlab.intake.tree import DiskFile, File, Folder, MemoryFile, Node, as_submission
 
 
@@ -48,7 +48,7 @@ class _Walk:
                     raise TooLarge(f"its archives lie more than {limits.ARCHIVE_DEPTH} within each other")
                 self.visit(self._unpack(node, kind), path, upload, nesting + 1)
             else:
-                safe_path = printable("/".join(path_parts(path or node.name))) or "file"
+                safe_path = tidied("/".join(path_parts(path or node.name))) or "file"
                 self._found.append((safe_path, upload, node, head))
 
     def read(self) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""What a file's bytes are, whatever it is called."""
+"""What a file's bytes are, whatever it is called, and the text that they spell."""
 
 import json
 import re
@@ -67,7 +67,7 @@ def decode(data: bytes, code_pages: list[str] = _CODE_PAGES) -> str:
     encoding = json.detect_encoding(data)  # tells UTF-8, -16 and -32 apart, with or without a BOM
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError:  # only now, since the library takes a short UTF-8 file with a σ for Chinese
+    except UnicodeDecodeError:  # only now, since the library misreads many a short UTF-8 file
         from charset_normalizer import from_bytes
 
         guess = from_bytes(data, cp_isolation=code_pages).best() if encoding == "utf-8" else None

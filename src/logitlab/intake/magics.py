@@ -72,8 +72,8 @@ def without_prompts(lines: list[str]) -> list[str]:
         return lines
     from IPython.core.inputtransformer2 import classic_prompt, ipython_prompt
 
-    prompts = (classic_prompt.prompt_re, ipython_prompt.prompt_re)
-    return [prompts[0].sub("", prompts[1].sub("", line, count=1), count=1) for line in lines]
+    classic, numbered = classic_prompt.prompt_re, ipython_prompt.prompt_re
+    return [classic.sub("", numbered.sub("", line, count=1), count=1) for line in lines]
 
 
 def translate(lines: list[str], number: int) -> bool:

@@ -1,4 +1,7 @@
-"""What a name tells: whether a file is code or litter, whose it is, and how final it looks."""
+"""What a name tells: whether a file is code or litter, whose it is, and how final it looks.
+
+Handouts carry a copy of this file, so it runs on Python 3.10 and imports only the standard library.
+"""
 
 import re
 import unicodedata
@@ -23,25 +26,14 @@ _VENV_PARTS = {"pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "scripts",
 
 _SUPERSEDED = {"old", "older", "backup", "backups", "bak", "bkp", "checkpoint", "previous", "autosave"}
 _SIDE_WORK = {
-    "copy",
-    "cópia",
-    "copia",
-    "copie",
-    "kopie",
-    "draft",
-    "drafts",
-    "scratch",
-    "experiment",
-    "experiments",
-    "playground",
-    "test",
-    "tests",
+    *("copy", "cópia", "copia", "copie", "kopie", "draft", "drafts"),
+    *("scratch", "experiment", "experiments", "playground", "test", "tests"),
 }
 _FINAL = {"final", "fixed", "corrected", "latest", "new", "resubmission"}
 
 
-def printable(text: str) -> str:
-    """Return the text in composed form (NFC), with nothing that a terminal or an encoder trips on."""
+def tidied(text: str) -> str:
+    """Return the text in composed form (NFC), with a space or U+FFFD for each character that cannot be shown."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in nfc(text))
 
 

@@ -2,7 +2,7 @@
 
 from logitlab.intake import limits
 from logitlab.intake.model import Cell, SourceFile
-from logitlab.intake.names import printable
+from logitlab.intake.names import tidied
 
 
 def on_syntax(files: list[SourceFile]) -> list[str]:
@@ -35,7 +35,7 @@ def on_no_code(paths: list[str]) -> str:
 def capped(notes: list[str]) -> list[str]:
     if len(notes) > limits.NOTES:
         notes = [*notes[: limits.NOTES - 1], f"{len(notes) - limits.NOTES + 1:,} more notes were left out."]
-    return [printable(_shortened(note)) for note in notes]
+    return [tidied(_shortened(note)) for note in notes]
 
 
 def _place(path: str, cell: Cell) -> str:

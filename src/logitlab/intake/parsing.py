@@ -7,7 +7,7 @@ import warnings
 from logitlab.intake import formats, limits, magics, notes, retyped
 from logitlab.intake.limits import Budget, TooLarge, Unreadable
 from logitlab.intake.model import Broken, Cell, SourceFile, Submission, Upload
-from logitlab.intake.names import is_code_name, is_litter, path_parts, printable
+from logitlab.intake.names import is_code_name, is_litter, path_parts, tidied
 from logitlab.intake.notebooks import is_notebook_text, notebook_cells
 from logitlab.intake.syntax import Parser
 
@@ -122,7 +122,7 @@ class _Reader:
         parts = path_parts(target.removeprefix("/content/"))  # Colab's working folder
         if not parts or any(is_litter(part, folder=True) for part in parts[:-1]):
             return
-        name = printable("/".join(parts))
+        name = tidied("/".join(parts))
         path = "/".join([*notebook.split("/")[:-1], name])
         append = not {"-a", "--append"}.isdisjoint(magic.arguments)
         if is_code_name(name):
@@ -139,10 +139,10 @@ class _Reader:
     def _add_retyped_cells(self) -> None:
         if not self._reserve:
             return
-        attempted = retyped.defined((cell for cells in self._cells.values() for cell in cells), stubs=False)
+        attempted = retyped.defined_names((cell for cells in self._cells.values() for cell in cells), stubs=False)
         for path, reserve in self._reserve.items():
             cells = self._cells[path]
-            known, assigned = attempted | retyped.defined(cells, stubs=True), retyped.values(cells)
+            known, assigned = attempted | retyped.defined_names(cells, stubs=True), retyped.assigned_names(cells)
             for state, cell in reserve:
                 if kept := retyped.missing_from(cell, known, assigned):
                     cells.append(kept)

@@ -10,7 +10,7 @@ from logitlab.errors import UsageError
 from logitlab.intake import formats, limits
 from logitlab.intake.limits import Unreadable
 from logitlab.intake.model import Entry, Part
-from logitlab.intake.names import is_code_name, printable
+from logitlab.intake.names import is_code_name, tidied
 from logitlab.intake.tree import File, Folder, Node
 
 _CANVAS_FILE = r"_(?:(?P<upload>\d{%d,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
@@ -43,7 +43,7 @@ def _canvas(nodes: list[Node]) -> Export | None:
     for node in nodes:
         if match := next(filter(None, (pattern.fullmatch(node.name) for pattern in _CANVAS)), None):
             part = Part(node, match["file"] or match["typed"], int(match["upload"] or 0))
-            name = printable(match["name"])
+            name = tidied(match["name"])
             entries.append(Entry(match["id"], (part,), name, bool(match["late"]), platform="canvas"))
         else:
             strays.append(node)
@@ -65,7 +65,7 @@ def _moodle(nodes: list[Node]) -> Export | None:
     for node in nodes:
         if match := _MOODLE.fullmatch(node.name):
             part = Part(node, match["file"] or "")
-            entries.append(Entry(match["id"], (part,), printable(match["name"]), platform="moodle"))
+            entries.append(Entry(match["id"], (part,), tidied(match["name"]), platform="moodle"))
         else:
             strays.append(node)
     return Export(_by_student(entries), strays) if entries else None
@@ -95,7 +95,7 @@ def _gradescope(nodes: list[Node]) -> Export | None:
             time = _iso_time(record.get(":created_at", ""))
             for person in record.get(":submitters") or [{}]:
                 sid, email, name = (_yaml_text(person, field) for field in (":sid", ":email", ":name"))
-                id_ = sid or email or printable(key)
+                id_ = sid or email or tidied(key)
                 entries.append(Entry(id_, parts, name, submitted_at=time, platform="gradescope"))
     except (AttributeError, TypeError) as error:
         raise UsageError(f"{_GRADESCOPE_INDEX} is not laid out as Gradescope writes it") from error
@@ -116,7 +116,7 @@ def _load_yaml(file: File) -> Any:
 
 
 def _yaml_text(record: dict[str, str], key: str) -> str:
-    value = printable(record.get(key, "")).strip()
+    value = tidied(record.get(key, "")).strip()
     return "" if value in ("~", "null") else value
 
 
@@ -146,7 +146,7 @@ def _nbgrader(folder_name: str, nodes: list[Node], assignment: str | None) -> Ex
 
 
 def _choose(assignments: set[str], wanted: str | None) -> str:
-    listed = printable(", ".join(sorted(assignments)))
+    listed = tidied(", ".join(sorted(assignments)))
     if wanted is None and len(assignments) > 1:
         raise UsageError(f"this nbgrader folder holds several assignments ({listed}); pick one with --assignment")
     if wanted is not None and wanted not in assignments:
@@ -159,7 +159,7 @@ def _nbgrader_entry(student: Node, folder: Folder) -> Entry:
     if isinstance(stamp := _named(_children(folder), _TIMESTAMP), File):
         with suppress(OSError, Unreadable):
             time = _iso_time(formats.decode(stamp.read(200)))
-    return Entry(printable(student.name), (Part(folder, ""),), submitted_at=time, platform="nbgrader")
+    return Entry(tidied(student.name), (Part(folder, ""),), submitted_at=time, platform="nbgrader")
 
 
 def _iso_time(text: str) -> str | None:

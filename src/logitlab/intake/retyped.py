@@ -17,7 +17,7 @@ def code_in(text: str) -> str | None:
     return code if _LOOKS_LIKE_CODE.search(code) else None
 
 
-def defined(cells: Iterable[Cell], *, stubs: bool) -> set[str]:
+def defined_names(cells: Iterable[Cell], *, stubs: bool) -> set[str]:
     """Return the names that cells define, or try to."""
     names: set[str] = set()
     for cell in cells:
@@ -37,8 +37,7 @@ def missing_from(cell: Cell, known: set[str], assigned: set[str]) -> Cell | None
     return None if only_values and not broken else replace(cell, statements=statements, broken=broken)
 
 
-def values(cells: Iterable[Cell]) -> set[str]:
-    """Return the names that cells assign to."""
+def assigned_names(cells: Iterable[Cell]) -> set[str]:
     return {name for cell in cells for s in cell.statements for name in _binds(s) - _defines(s)}
 
 

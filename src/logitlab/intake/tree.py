@@ -105,6 +105,7 @@ class PackedFolder(Folder):
 
 
 def disk_node(path: Path, root: Path | None = None) -> Node:
+    """A link to a folder counts as a file, which is refused when it is read, unless its name marks it as litter."""
     name = nfc(decode_name(os.fsencode(path.name)))
     if os.path.isdir(path) and (not _is_link(path) or is_litter(name, folder=True)):  # noqa: PTH112
         return DiskFolder(name, path, root)

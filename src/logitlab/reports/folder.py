@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
-from logitlab.gradebook import Gradebook, write_grades_csv
+from logitlab.gradebook import Gradebook, grades_csv
 from logitlab.reports.pages import anonymous_page, class_page, feedback_page
 
 REPORT = "report.html"
@@ -20,15 +20,15 @@ SIGNATURE = b'<meta name="generator" content="logitlab">'
 LONGEST_STEM = 100  # bytes
 
 
-def write_reports(gradebook: Gradebook, folder: Path, anonymous: bool = False) -> None:
-    """Write `grades.csv` and the pages. An anonymous report is a further file, and is kept current once it exists."""
+def write_reports(gradebook: Gradebook, folder: Path, anonymous: bool = False) -> dict[str, Path]:
+    """Write `grades.csv` and the pages, and return their paths by purpose. An anonymous report is kept current."""
     names = page_names([row.student.id for row in gradebook.rows])
     pages = [folder / FEEDBACK / name for name in names]
     try:
         present = [*folder.glob(REPORT), *folder.glob(ANONYMOUS_REPORT), *(folder / FEEDBACK).glob("*.html")]
         ours = {path for path in present if _is_ours(path)}
         anonymous = anonymous or folder / ANONYMOUS_REPORT in ours
-        write_grades_csv(gradebook, folder)
+        grades_csv.write_grades_csv(gradebook, folder)
         for path in [folder / REPORT, *([folder / ANONYMOUS_REPORT] if anonymous else []), *pages]:
             if path not in ours and path.exists() and not _is_ours(path):
                 raise UsageError(f"{path} was not written by logitlab. Move it, then run `logitlab report {folder}`.")
@@ -42,8 +42,11 @@ def write_reports(gradebook: Gradebook, folder: Path, anonymous: bool = False) -
     except OSError as error:
         raise UsageError(f"Cannot write {error.filename or folder}: {error.strerror}.") from error
     write_atomically(folder / REPORT, class_page(gradebook, [f"{FEEDBACK}/{quote(name)}" for name in names]))
+    written = {"Class report": folder / REPORT}
     if anonymous:
         write_atomically(folder / ANONYMOUS_REPORT, anonymous_page(gradebook))
+        written["Safe to project"] = folder / ANONYMOUS_REPORT
+    return written | {"Students' pages": folder / FEEDBACK, "Marks": folder / grades_csv.FILE_NAME}
 
 
 def page_names(ids: Sequence[str]) -> list[str]:

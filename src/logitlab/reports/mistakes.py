@@ -65,11 +65,6 @@ def unnamed_groups(gradebook: Gradebook) -> list[Group]:
     return [Group({answer.student for answer in group}, _sample(_typical(group))) for group in largest]
 
 
-def title_of(pitfall: str) -> str:
-    """The title of a pitfall for which the course has no lesson."""
-    return pitfall.replace("-", " ").capitalize()
-
-
 def _wrong_answers(gradebook: Gradebook) -> list[Answer]:
     """Leave out dropped exercises, where the fault may be the task's."""
     return [
@@ -96,5 +91,7 @@ def _sample(answer: Answer, pitfall: str = "") -> Sample:
 
 
 def _graders_lesson(pitfall: str, mark: Mark) -> Lesson:
+    """Stand in for a lesson that the course lacks."""
+    title = pitfall.replace("-", " ").capitalize()
     told = re.search(rf"^\[{re.escape(pitfall)}\] (.*)\nTry this: (.*)", mark.feedback, re.MULTILINE)
-    return Lesson(title_of(pitfall), f"Students were told: “{told[1]} {told[2]}”" if told else "")
+    return Lesson(title, f"Students were told: “{told[1]} {told[2]}”" if told else "")

@@ -35,7 +35,8 @@ def feedback_page(gradebook: Gradebook, row: Row) -> str:
 def class_page(gradebook: Gradebook, links: Sequence[str]) -> str:
     """`links` lead to the rows' own pages."""
     figures = _figures(gradebook, lambda sample: sample)
-    tags: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))  # for the table's filter
+    # For the table's filter: the numbers of the concerns, misconceptions and groups that each student is in.
+    tags: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for prefix, name in {"c": "concerns", "m": "misconceptions", "g": "groups"}.items():
         for number, each in enumerate(figures[name]):
             for student in each.students:

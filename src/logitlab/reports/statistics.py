@@ -43,7 +43,7 @@ def spread(marks: Sequence[float | None], maximum: float) -> Spread | None:
     if not len(values) or not maximum:
         return None
     bins = np.clip(np.floor((values / maximum * BINS).round(9)), 0, BINS - 1).astype(int)
-    ranks = np.linspace(0, len(values) - 1, 5)  # as `np.quantile` has them, which is slow to import `numpy.ma`
+    ranks = np.linspace(0, len(values) - 1, 5)  # `np.quantile` gives the same, but imports the slow `numpy.ma`
     lowest, lower, median, upper, highest = np.interp(ranks, np.arange(len(values)), np.sort(values)).tolist()
     deviation = float(values.std(ddof=1)) if len(values) > 1 else None
     histogram = np.bincount(bins, minlength=BINS).tolist()

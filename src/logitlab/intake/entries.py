@@ -11,7 +11,7 @@ from logitlab.errors import UsageError
 from logitlab.intake import archives, formats, limits, platforms
 from logitlab.intake.limits import TooLarge, Unreadable
 from logitlab.intake.model import Entry, Part
-from logitlab.intake.names import backup_of, printable, stem
+from logitlab.intake.names import backup_of, stem, tidied
 from logitlab.intake.tree import DiskFile, Folder, Node, PackedFolder, disk_node
 
 
@@ -67,6 +67,7 @@ def _as_zip(node: Node) -> Folder | None:
 
 
 def _entries(top: Folder, assignment: str | None) -> list[Entry]:
+    """An export may lie up to three lone folders or zips down."""
     levels = [(top.name, _submissions(top))]
     while len(levels) < 4 and (outer := _only_folder(levels[-1][1])):
         levels.append((outer.name, _submissions(outer)))
@@ -77,7 +78,8 @@ def _entries(top: Folder, assignment: str | None) -> list[Entry]:
         raise UsageError(f"--assignment is for an nbgrader `submitted` folder, and {top.name} is not one")
     # Zipping a folder wraps it in its name. On disk, a lone folder is a class of one.
     wrapped = len(levels) > 1 and isinstance(top, PackedFolder)
-    return [_plain_entry(node) for node in levels[wrapped][1]]
+    _, nodes = levels[1 if wrapped else 0]
+    return [_plain_entry(node) for node in nodes]
 
 
 def _only_folder(nodes: list[Node]) -> Folder | None:
@@ -98,7 +100,7 @@ def _submissions(folder: Folder) -> list[Node]:
 
 
 def _plain_entry(node: Node) -> Entry:
-    return Entry(printable(stem(node.name)).strip() or "unnamed", (Part(node, ""),))
+    return Entry(tidied(stem(node.name)).strip() or "unnamed", (Part(node, ""),))
 
 
 def _with_distinct_ids(entries: list[Entry]) -> list[Entry]:
@@ -108,7 +110,7 @@ def _with_distinct_ids(entries: list[Entry]) -> list[Entry]:
     distinct = []
     for entry in entries:
         if uses[entry.id.casefold()] > 1:
-            whole = entry.id if entry.platform else printable(entry.parts[0].node.name)
+            whole = entry.id if entry.platform else tidied(entry.parts[0].node.name)
             options = (f"{whole} ({n})" if n > 1 else whole for n in count(1))
             free = next(option for option in options if option.casefold() not in taken)
             taken.add(free.casefold())
