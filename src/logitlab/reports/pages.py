@@ -35,17 +35,20 @@ def feedback_page(gradebook: Gradebook, row: Row) -> str:
 def class_page(gradebook: Gradebook, links: Sequence[str]) -> str:
     """`links` lead to the rows' own pages."""
     figures = _figures(gradebook, lambda sample: sample)
-    tags: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))  # for the table's filter
+    # For the table's filter: the numbers of the concerns, misconceptions and groups that each student is in.
+    tags: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for prefix, name in {"c": "concerns", "m": "misconceptions", "g": "groups"}.items():
         for number, each in enumerate(figures[name]):
             for student in each.students:
                 tags[student][prefix].append(number)
+    sections = sorted(dict.fromkeys(filter(None, (row.student.section for row in gradebook.rows))), key=str.lower)
     return _render(
         "named.html",
         **figures,
         rows=gradebook.rows,
         links=links,
         tags=tags,
+        sections={section: number for number, section in enumerate(sections)},
         warnings=gradebook.warnings,
         pairs=similarity.pairs_worth_a_look(gradebook),
         solution_hashes=gradebook.results.solution_hashes,
@@ -60,7 +63,7 @@ def anonymous_page(gradebook: Gradebook) -> str:
 def _figures(gradebook: Gradebook, shown: Callable[[Sample], Sample]) -> dict[str, Any]:
     results, rows, maximum = gradebook.results, gradebook.rows, gradebook.max_score
     handed_in = [index for index, row in enumerate(rows) if row.student.submitted]
-    ranked = sorted(handed_in, key=lambda index: -rows[index].student.score)
+    ranked = sorted(handed_in, key=lambda index: -(rows[index].earned or 0))
     groups = unnamed_groups(gradebook)
     return {
         "title": results.title,
