@@ -33,6 +33,8 @@ def compare(
 ) -> None:
     students = right_class([task.name for task in assignment.tasks], size, spoil_every=10)
     print(f"\n{title}: {size} submissions, {peers.CORES} cores, seconds a submission", flush=True)
+    for label, set_up in {"logitlab": ours, **others}.items():  # untimed, so that all find their files cached
+        seconds_each(label, set_up, assignment, students[: peers.CORES])
     own = seconds_each("logitlab", ours, assignment, students)
     print(f"  {'logitlab':10}{own:7.3f}", flush=True)
     for label, set_up in others.items():

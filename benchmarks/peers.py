@@ -32,6 +32,7 @@ ENVIRONMENT = os.environ | {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "PYTHONDONTWRITEBYTECODE": "",
 }
 Timed = Callable[[], dict[str, float]]
 

@@ -38,7 +38,6 @@ def grade(
     """Grade a class, each submission in a sandbox."""
     from logitlab.cli.terminal import progress_bar
     from logitlab.course import open_assignment
-    from logitlab.gradebook.attempts import with_groups
     from logitlab.gradebook.recording import Recorder
     from logitlab.gradebook.roster import read_roster
     from logitlab.grading.classroom import Worker, executor, grade_class
@@ -53,7 +52,7 @@ def grade(
     class_list = read_roster(roster) if roster else None
     assignment = open_assignment(course, only, seed, banks=out)
     worker = Worker(assignment, "none" if no_sandbox else "kernel", hidden=[submissions.resolve(), out.resolve()])
-    blank = with_groups(with_teaching(results_of(assignment, worker.confinement, []), assignment), assignment)
+    blank = with_teaching(results_of(assignment, worker.confinement, []), assignment)
     with Journal(out, blank) as journal:
         recorder = Recorder.open(out, class_list, entries, blank.exercises)
         with progress_bar(len(entries)) as advance:
@@ -67,23 +66,15 @@ def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:
     """Print the marks as they stand, and write the reports."""
     from logitlab import reports, results
     from logitlab.cli.classroom import print_changes, print_class, print_paths, print_warnings
-    from logitlab.gradebook import Gradebook, attempts, decisions, grades_csv
+    from logitlab.gradebook import Gradebook, attempts, decisions
 
     book = Gradebook.open(out)
     print_class(book)
     if changes:
         print_changes(changes)
     print_warnings(book.warnings + ([attempts.advice(book.results, book.unattempted)] if book.unattempted else []))
-    reports.write_reports(book, out, anonymous)
-    written = {
-        "Class report": reports.REPORT,
-        **({"Safe to project": reports.ANONYMOUS_REPORT} if anonymous else {}),
-        "Students' pages": reports.FEEDBACK,
-        "Marks": grades_csv.FILE_NAME,
-        "Full record": results.FILE_NAME,
-        "Overrides and late work": decisions.FILE_NAME,
-    }
-    print_paths({purpose: out / name for purpose, name in written.items()})
+    records = {"Full record": out / results.FILE_NAME, "Overrides and late work": out / decisions.FILE_NAME}
+    print_paths(reports.write_reports(book, out, anonymous) | records)
     if ungraded := [row.student.id for row in book.rows if row.student.ungraded]:
         raise KitFault(
             f"{len(ungraded)} UNGRADED through a fault of the kit, not to be read as 0: {', '.join(ungraded[:20])}"

@@ -1,9 +1,7 @@
 """Exercises that nobody attempted, and the `--only` that was probably meant."""
 
 from collections import Counter
-from dataclasses import replace
 
-from logitlab.course import Assignment
 from logitlab.gradebook import decisions
 from logitlab.gradebook.text import listed
 from logitlab.results import Exercise, Results
@@ -14,16 +12,6 @@ FEW = 0.2  # of those who attempted the most popular exercise: the keen, who do 
 def unattempted(results: Results) -> set[str]:
     marks = (pair for student in results.students if student.submitted for pair in student.exercises.items())
     return {name for name, mark in marks if mark.status == "missing"} - set(_attempts(results))
-
-
-def with_groups(results: Results, assignment: Assignment) -> Results:
-    """Record the units and tags that are graded whole, so that the advice needs no course."""
-    groups: dict[str, list[str]] = {}
-    for name, listing in assignment.catalogue.items():
-        for each in [listing.unit, *listing.tags]:
-            groups.setdefault(each, []).append(name)
-    graded = {task.name for task in assignment.tasks}
-    return replace(results, groups={each: names for each, names in groups.items() if graded.issuperset(names)})
 
 
 def advice(results: Results, exercises: list[Exercise]) -> str:

@@ -15,9 +15,9 @@ LESSONS = Path("graders", "teaching.toml")
 
 
 def with_teaching(results: Results, assignment: Assignment) -> Results:
-    """Add the course's lessons, and hashes of its solutions."""
+    """Add the course's lessons, its groups of exercises, and hashes of its solutions."""
     lessons = read_lessons(assignment.course.root / LESSONS)
-    return replace(results, lessons=lessons, solution_hashes=_solution_hashes(assignment))
+    return replace(results, lessons=lessons, groups=_groups(assignment), solution_hashes=_solution_hashes(assignment))
 
 
 def read_lessons(path: Path) -> dict[str, Lesson]:
@@ -34,6 +34,16 @@ def read_lessons(path: Path) -> dict[str, Lesson]:
         if not isinstance(table, dict) or {k: type(v) for k, v in table.items()} != {"title": str, "advice": str}:
             raise UsageError(f"{path}: [{pitfall}] must hold a `title` and an `advice`, both text in quotes.")
     return {pitfall: Lesson(table["title"], " ".join(table["advice"].split())) for pitfall, table in tables.items()}
+
+
+def _groups(assignment: Assignment) -> dict[str, list[str]]:
+    """Return the units and tags that are graded whole."""
+    groups: dict[str, list[str]] = {}
+    for name, listing in assignment.catalogue.items():
+        for each in [listing.unit, *listing.tags]:
+            groups.setdefault(each, []).append(name)
+    graded = {task.name for task in assignment.tasks}
+    return {each: names for each, names in groups.items() if graded.issuperset(names)}
 
 
 def _solution_hashes(assignment: Assignment) -> dict[str, list[int]]:
