@@ -51,7 +51,8 @@ def test_a_stopped_run_leaves_nothing_behind_and_resumes(tmp_path, unbroken, sto
     alive = psutil.wait_procs(children, timeout=10)[1]
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
     assert list(scratch.iterdir()) == [] and not (tmp_path / "out" / "results.json").exists()
-    assert logitlab(*line(tmp_path)).returncode == 0
+    (half_written := tmp_path / "out" / ".0123abcd.partial").touch()
+    assert logitlab(*line(tmp_path)).returncode == 0 and not half_written.exists()
     assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
 
 

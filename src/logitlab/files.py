@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk loses nothing."""
+"""Where the kit lies, and writing files so that a crash or a full disk loses nothing."""
 
 import os
 import secrets
@@ -6,10 +6,13 @@ from pathlib import Path
 
 from logitlab.errors import UsageError
 
+PACKAGE = Path(__file__).resolve().parent
+PARTIAL = ".{}.partial"  # with eight random characters
+
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace `path` in one step, making its folder if need be. Text is written as UTF-8."""
-    partial = path.with_name(f".{secrets.token_hex(4)}.partial")
+    partial = path.with_name(PARTIAL.format(secrets.token_hex(4)))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -22,6 +25,12 @@ def write_atomically(path: Path, content: bytes | str) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Clear up after a `write_atomically` that was killed."""
+    for path in folder.glob(PARTIAL.format("[0-9a-f]" * 8)):
+        path.unlink(missing_ok=True)
 
 
 def require_empty(folder: Path) -> None:

@@ -4,7 +4,7 @@ import doctest
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,7 +17,8 @@ from logitlab.authoring.building import stale_stubs
 from logitlab.authoring.exercise import Exercise, Spelling
 from logitlab.authoring.loading import load_unit
 from logitlab.course import Assignment, Task, open_assignment
-from logitlab.grading import OWN_WORK, Grader
+from logitlab.grading import OWN_WORK
+from logitlab.grading.grader import GraderOnDemand
 from logitlab.intake import Submission, read_submission, single_entry
 from logitlab.results import Mark
 from logitlab.workers import run_all
@@ -57,7 +58,7 @@ def audit_course(root: Path | None, only: str | None, seed: int | None) -> Repor
     with TemporaryDirectory() as banks:
         assignment = open_assignment(root, only, seed, Path(banks))
     report = Report(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale_stubs(assignment)])
-    parts = {task.name: part for task, part in run_all(_Auditor(assignment), assignment.tasks)}
+    parts = {task.name: part for task, part in run_all(_Auditor(assignment, OWN_WORK), assignment.tasks)}
     for task in assignment.tasks:
         report.counts += parts[task.name].counts
         grader = assignment.course.grader_file(task.listing.unit).relative_to(assignment.course.root)
@@ -65,16 +66,7 @@ def audit_course(root: Path | None, only: str | None, seed: int | None) -> Repor
     return report
 
 
-@dataclass
-class _Auditor:
-    assignment: Assignment
-
-    @cached_property
-    def grader(self) -> Grader:
-        self._unit = cache(lambda unit: {each.name: each for each in load_unit(self.assignment.course, unit)})
-        self._folder = cache(lambda name: read_submission(single_entry(self.assignment.course.root / name)))
-        return Grader(self.assignment, OWN_WORK)
-
+class _Auditor(GraderOnDemand):
     def __call__(self, task: Task) -> Report:
         sheet = self.grader.sheet(task.name)
         exercise, report = self._unit(task.listing.unit)[task.name], Report()
@@ -128,12 +120,16 @@ class _Auditor:
         own = [statement.node for statement in Slice(work, answer).own_statements()]
         return ((name, submission) for name in mutants_of(own))
 
+    @cached_property
+    def _unit(self) -> Callable[[str], dict[str, Exercise]]:
+        return cache(lambda unit: {each.name: each for each in load_unit(self.assignment.course, unit)})
+
+    @cached_property
+    def _folder(self) -> Callable[[str], Submission]:
+        return cache(lambda name: read_submission(single_entry(self.assignment.course.root / name)))
+
     def _mark(self, submission: Submission, task: Task) -> Mark:
         return self.grader.mark(submission, [task])[0][task.name]
-
-    def abandon(self) -> None:
-        if "grader" in vars(self):
-            self.grader.close()
 
 
 def _audit_examples(exercise: Exercise, report: Report) -> None:

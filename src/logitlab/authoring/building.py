@@ -49,9 +49,10 @@ def stale_stubs(assignment: Assignment) -> dict[Path, str]:
 
 def build_course(root: Path | None, only: str | None = None, redraw: bool = False) -> list[Path]:
     """Return the stub modules that were written. Opening the assignment has already renewed the bank."""
+    course = Course.open(root)
     if redraw:
-        Bank.of(Course.open(root), redraw=True)
-    stale = stale_stubs(open_assignment(root, only or ",".join(Course.open(root).units)))
+        Bank.of(course, redraw=True)
+    stale = stale_stubs(open_assignment(root, only or ",".join(course.units)))
     for path, text in stale.items():
         write_atomically(path, text)
     return list(stale)

@@ -118,10 +118,6 @@ def _differences(sheet: Sheet, got: Any, expected: Any) -> list[str]:
     place, numbers = "", as_numbers(got)
     if numbers is not None and numbers.size > MOST_ITEMS:
         worst = np.unravel_index(np.argmax(abs(numbers - expected)), numbers.shape)
-        got, expected, place = (
-            numbers[worst],
-            np.asarray(expected)[worst],
-            f" at index {list(map(int, worst))}",
-        )
+        got, expected, place = numbers[worst], np.asarray(expected)[worst], f" at index {list(map(int, worst))}"
     digits = next((d for d in (6, 9, 12) if show(got, d - 2) != show(expected, d - 2)), 15)
     return [f"returned {show(got, digits)}{place}", f"expected {show(expected, digits)}"]

@@ -11,6 +11,7 @@ from logitlab.errors import KitFault, UsageError
 
 if TYPE_CHECKING:
     from logitlab.gradebook.history import Changes
+    from logitlab.sandbox.protocol import Confinement
 
 
 def grade(
@@ -51,8 +52,9 @@ def grade(
         raise UsageError(f"--out {out} is inside the class, where it would be graded as a student. Put it elsewhere.")
     class_list = read_roster(roster) if roster else None
     assignment = open_assignment(course, only, seed, banks=out)
-    worker = Worker(assignment, "none" if no_sandbox else "kernel", hidden=[submissions.resolve(), out.resolve()])
-    blank = with_teaching(results_of(assignment, worker.confinement, []), assignment)
+    confinement: Confinement = "none" if no_sandbox else "kernel"
+    worker = Worker(assignment, [confinement], hidden=[submissions.resolve(), out.resolve()])
+    blank = with_teaching(results_of(assignment, confinement, []), assignment)
     with Journal(out, blank) as journal:
         recorder = Recorder.open(out, class_list, entries, blank.exercises)
         with progress_bar(len(entries)) as advance:

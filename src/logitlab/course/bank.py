@@ -84,10 +84,8 @@ def pack_unit(course: Course, unit: str, seed: int, exercises: list[tuple[Listin
     members |= {f"{sheet.name}.json": sheet.to_json() for _, sheet in exercises}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for (
-            name,
-            member,
-        ) in members.items():  # a bare ZipInfo has a fixed date, so equal banks have equal bytes
+        # A bare ZipInfo has a fixed date, so equal banks have equal bytes.
+        for name, member in members.items():
             archive.writestr(zipfile.ZipInfo(name), json.dumps(member, separators=(",", ":")), zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.errors import UsageError
+from logitlab.files import PACKAGE
 
 SETTINGS = "course.toml"
-PACKAGE = Path(__file__).resolve().parents[1]
 LIMIT_NAMES = ("seconds", "memory_mb")
 
 

@@ -1,20 +1,16 @@
 """Grade a class, on all cores or on a cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.course import Assignment
 from logitlab.errors import KitFault, UsageError
-from logitlab.grading.grader import Grader
+from logitlab.grading.grader import GraderOnDemand
 from logitlab.grading.journal import Journal
 from logitlab.grading.records import ungraded_student, with_entry
 from logitlab.intake import Entry, Upload, fetch, parse
 from logitlab.results import Student
-from logitlab.sandbox.protocol import Confinement
 from logitlab.workers import run_all
 
 
@@ -23,17 +19,8 @@ class Job(NamedTuple):
     known_digest: str | None  # that of the submission when it was last graded
 
 
-@dataclass
-class Worker:
-    """Grades one student after another, in a sandbox that it starts on first use."""
-
-    assignment: Assignment
-    confinement: Confinement
-    hidden: list[Path] = field(default_factory=list)
-
-    @cached_property
-    def grader(self) -> Grader:
-        return Grader(self.assignment, [self.confinement], self.hidden)
+class Worker(GraderOnDemand):
+    """Grades one student after another."""
 
     def __call__(self, job: Job) -> Student | None:
         """Return None for a submission that has not changed."""
@@ -52,10 +39,6 @@ class Worker:
 
     def on_death(self, job: Job) -> Student:
         return ungraded_student(self.assignment, job.entry, KitFault("the grading process died again and again"))
-
-    def abandon(self) -> None:
-        if grader := vars(self).pop("grader", None):
-            grader.close()
 
 
 Executor = Callable[[Worker, Sequence[Job]], Iterator[tuple[Job, Student | None]]]

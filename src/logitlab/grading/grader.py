@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from logitlab.answers import Answer, Slice, Work, remarks
@@ -112,6 +113,23 @@ class Grader(ExitStack):
             causes += remarks.why_failing(work, failures[0], run.failed_steps)
             causes += remarks.unwritten_helpers(work, piece.answer, piece.helpers, failures[0])
         return _with_remarks(verdict, causes)
+
+
+@dataclass
+class GraderOnDemand:
+    """Can be sent to another process, and starts its grader there on first use."""
+
+    assignment: Assignment
+    confinements: Sequence[Confinement] = OTHERS_WORK
+    hidden: Sequence[Path] = ()
+
+    @cached_property
+    def grader(self) -> Grader:
+        return Grader(self.assignment, self.confinements, self.hidden)
+
+    def abandon(self) -> None:
+        if grader := vars(self).pop("grader", None):
+            grader.close()
 
 
 def _without_function(run: Run) -> Verdict:

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from logitlab.errors import UsageError
+from logitlab.files import remove_partial_files
 from logitlab.results import FILE_NAME, Results, Student
 
 JOURNAL = ".journal.jsonl"
@@ -24,6 +25,7 @@ class Journal(ExitStack):
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self.enter_context(FileLock(folder / LOCK, timeout=0))
+            remove_partial_files(folder)
         except Timeout as error:
             raise UsageError(f"Another run is writing to {folder}. Wait for it, or choose another --out.") from error
         except OSError as error:

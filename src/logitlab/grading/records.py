@@ -9,7 +9,7 @@ from importlib.metadata import version
 from logitlab.checking.text import printable
 from logitlab.checking.verdict import Verdict
 from logitlab.course import Assignment, Task
-from logitlab.course.folder import PACKAGE
+from logitlab.files import PACKAGE
 from logitlab.intake import Entry, Submission
 from logitlab.results import Exercise, Mark, Provenance, Results, Student
 

@@ -41,7 +41,7 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
         raise UsageError(f"--notebook {coursedir.notebook_id} does not match {name}, the assignment's only notebook.")
     record = Record.load(root, name)
     assignment = open_assignment(record.course_folder(root), record.only, record.seed, record_folder(root, name))
-    worker = Worker(assignment, "kernel" if record.sandbox else "none", _private_paths(coursedir))
+    worker = Worker(assignment, ["kernel" if record.sandbox else "none"], _private_paths(coursedir))
     if not record.sandbox:
         converter.log.warning("%s was added with --no-sandbox: students' code can read and change this course.", name)
     with chdir(root), Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:

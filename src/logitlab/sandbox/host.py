@@ -16,12 +16,12 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from logitlab.errors import KitFault, UsageError
+from logitlab.files import PACKAGE
 from logitlab.sandbox import proof
 from logitlab.sandbox.protocol import Confinement, Limits, Policy, Start, send
 from logitlab.sandbox.session import Session, Stopped
 from logitlab.sandbox.watchdog import Watchdog
 
-PACKAGE = Path(__file__).resolve().parents[1]
 SYSTEM_PATHS = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /nix/store /etc/ld.so.cache /etc/localtime
     /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu /dev/urandom /System/Library /Library/Fonts
