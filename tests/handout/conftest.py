@@ -1,5 +1,4 @@
 import shutil
-import subprocess
 import sysconfig
 import venv
 from pathlib import Path
@@ -33,7 +32,7 @@ def bare_python(tmp_path_factory):
         if "logitlab" not in entry.name:
             (packages / entry.name).symlink_to(entry)
     python = root / "bin" / "python"
-    attempt = subprocess.run([python, "-c", "import numpy, logitlab"], cwd=root, capture_output=True, text=True)
+    attempt = Student(root, python).run("-c", "import numpy, logitlab")
     assert "No module named 'logitlab'" in attempt.stderr
     return python
 

@@ -2,10 +2,10 @@
 
 import ast
 import base64
-import io
 import json
 import re
-import zipfile
+import subprocess
+import sys
 import zlib
 
 import nbformat
@@ -34,8 +34,8 @@ def texts_in(folder):
         if path.suffix == ".ipynb":
             texts[name] = "\n".join(cell.source for cell in nbformat.reads(texts[name], 4).cells)
             [packed] = re.findall(r'b64decode\("(.+?)"', texts[name])
-            archive = zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(packed))))
-            texts |= {f"{name}/{member}": archive.read(member).decode() for member in archive.namelist()}
+            members = json.loads(zlib.decompress(base64.b64decode(packed)))
+            texts |= {f"{name}/{member}": text for member, text in members.items()}
     return texts
 
 
@@ -139,6 +139,16 @@ def test_the_carried_code_is_python_3_10_and_needs_no_logitlab(texts):
         assert not [line for line in imports if "logitlab" in line], name
 
 
+def test_the_carried_code_uses_nothing_that_python_3_10_lacks(released, tmp_path):
+    options = "--python-version=3.10", "--no-site-packages", "--config-file=", f"--cache-dir={tmp_path}"
+    (tmp_path / "too_new.py").write_text("import warnings\nwarnings.catch_warnings(action='ignore')")
+    line = [sys.executable, "-m", "mypy", *options, "_checks", tmp_path / "too_new.py"]
+    report = subprocess.run(line, cwd=released[1], capture_output=True, text=True).stdout
+    absent = re.compile(r'module named "(numpy|matplotlib|IPython|pytest)')
+    errors = [line for line in report.split("\n") if ": error: " in line and not absent.search(line)]
+    assert errors and all("too_new.py" in error for error in errors), report
+
+
 def test_notebooks_are_valid_and_small(released):
     for unit in UNITS:
         path = released[1] / f"{unit}.ipynb"
@@ -148,7 +158,7 @@ def test_notebooks_are_valid_and_small(released):
 
 def test_one_notebook_for_the_whole_selection(released, assignment):
     pieces = notebook_pieces(released[0])
-    nbformat.validate(notebook_of(pieces))
-    assert len({piece.cell.id for piece in pieces}) == len(pieces)
+    nbformat.validate(json.loads(notebook_of(pieces)))
+    assert len({piece.cell["id"] for piece in pieces}) == len(pieces)
     assert [piece.role for piece in pieces].count("set-up") == 1
     assert [piece.exercise for piece in pieces if piece.role == "answer"] == [task.name for task in assignment.tasks]

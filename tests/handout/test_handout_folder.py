@@ -65,6 +65,8 @@ def test_a_helper_in_another_file_works_as_in_the_grader(student, grade, helper,
         ("\ufeff" + SIGMOID.replace("\n", "\r\n"), "sigmoid: passed"),
         ("from scipy.special import expit as sigmoid", "[library-shortcut]"),
         ("def sigmoid(z):\n    return (1 +\n", "SyntaxError: '(' was never closed\n      at odds.py, line 2"),
+        (SIGMOID.replace("sigmoid", "sigmiod"), "Rename it to sigmoid"),
+        (MIRRORED + "def sigmoid(z)\n    return z", "cannot read one version of sigmoid"),
         ("def _e(z:\n    pass\ndef sigmoid(z): return _e(z)", "SyntaxError"),
         ("ONE = 1 / 0\ndef sigmoid(z): return ONE", "ZeroDivisionError: division by zero\n      at odds.py, line 1"),
         ("def sigmoid(z):\n    print(z)", "[returns-nothing]"),
@@ -87,7 +89,7 @@ def test_a_wrong_or_unwritten_helper_is_pointed_at(student):
 def test_of_two_attempts_the_one_that_is_graded_is_checked(student, grade):
     student.write("odds.py", SIGMOID)
     student.fill("odds", sigmoid=MIRRORED)
-    assert "This is the sigmoid in odds.ipynb" in student.check("sigmoid")
+    assert "sigmoid differs in odds.ipynb and odds.py: odds.ipynb was graded" in student.check("sigmoid")
     assert grade(student.folder).exercises["sigmoid"].pitfalls[0] == "sigmoid-sign"
 
 
@@ -102,7 +104,7 @@ def test_a_damaged_file_costs_only_itself(student):
 @pytest.mark.parametrize("text", ["def sigmoid(z):\n    while True: pass", "while True: k = 1\nsigmoid = lambda z: k"])
 def test_an_endless_loop_ends_by_itself(student, text):
     index = json.loads((student.folder / "_checks/index.json").read_text())
-    index["exercises"]["sigmoid"]["seconds"] = 0.2
+    index["exercises"][0]["seconds"] = 1
     student.write("_checks/index.json", json.dumps(index))
     student.write("odds.py", text)
     assert "was still running after 1 seconds\n      at odds.py, line" in student.check("sigmoid")

@@ -1,7 +1,9 @@
 """The notebooks, in a real kernel that has no logitlab."""
 
+import re
+
 import pytest
-from student import GRADIENT, SIGMOID, text_of
+from student import ENVIRONMENT, GRADIENT, SIGMOID, text_of
 
 from logitlab.course import Course
 
@@ -83,3 +85,21 @@ def test_the_stop_button_shows_the_line_of_an_endless_loop(student):
     assert "was still running when you stopped it\n      at line 3: while True" in text_of(outputs["0"])
     assert "logit" not in text_of(outputs["0"])
     assert text_of(outputs["1"]) == "alive\n"
+
+
+def test_the_set_up_cell_writes_no_file_and_may_be_run_again(student, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setitem(ENVIRONMENT, "TMPDIR", str(scratch))
+    student.fill("odds", sigmoid=SIGMOID.replace("-z", "z"))
+    outputs = student.execute("loss", "exec(In[1])", GRADIENT, "check(gradient)")
+    assert "This used your sigmoid as last saved" in text_of(outputs["2"])
+    assert not list(scratch.iterdir())
+
+
+def test_an_error_is_traced_to_the_line_in_another_file(student):
+    student.write("util.py", "def broken(z):\n    return z.foo")
+    student.fill("odds", sigmoid="def sigmoid(z):\n    return z.bar")
+    by_import = "import util" + GRADIENT.replace("sigmoid", "util.broken")
+    outputs = student.execute("loss", by_import + "check(gradient)", GRADIENT + "check(gradient)")
+    assert "at util.py, line 2: return z.foo" in text_of(outputs["0"])
+    assert re.search(r"at odds.ipynb, cell \d+, line 2: return z.bar", text_of(outputs["1"]))

@@ -19,9 +19,9 @@ from logitlab.handout.variants import Args, neighbours, reordered, shortened
 PUBLIC_SEED = -1  # a course's seed is never negative
 FEWEST_CASES = 5  # of each check
 CATCHES = 3  # small cases on which each mistake shows, since on one alone two mistakes may coincide
-SAMPLES = 4
+SAMPLES = 4  # of a mistake's values, in the first check that catches it
 SMALL = 60  # numbers in a case
-ALIKE = Tolerance(relative=0.05, absolute=0.01)
+ALIKE = Tolerance(relative=0.05, absolute=0.01)  # a shortened case must give nearly the drawn one's result
 
 
 def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
@@ -33,10 +33,12 @@ def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
     drawn = draw_sheet(_with(exercise, spellings=unnamed, sound_answers=[]), PUBLIC_SEED)
     taken = {key_of(case.args) for check in hidden.checks for case in check.cases}
     checks: list[Check] = []
+    missed = exercise.spellings
     for plan, check in zip(exercise.checks, drawn.checks, strict=True):
         pool = {key_of(case.args): case for case in _candidates(exercise, plan, check)}
         edges = {key_of(reordered(case.args)) for case in check.cases[: len(plan.examples)]}
-        cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], edges, checks)
+        cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], edges, missed)
+        missed = [spelling for spelling in missed if not is_caught(exercise, spelling, cases)]
         taken |= {key_of(case.args) for case in cases}
         checks += [replace(check, cases=cases)] if cases else []
     if all(check.edge for check in checks):
@@ -69,18 +71,22 @@ def _vetted(exercise: Exercise, args: Args) -> Case | None:
         return None
 
 
-def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], earlier: Sequence[Check]) -> list[Case]:
-    """Take some small cases, those with the keys `edges`, and then those that the mistakes need in order to show."""
+def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], missed: list[Spelling]) -> list[Case]:
+    """Take some small cases, those with the keys `edges`, and then those that the mistakes need in order to show.
+
+    `missed` are the mistakes that no earlier check catches. Only they are worth a large case.
+    """
     pool = sorted(pool, key=lambda case: size(case.args))
     if len(pool) <= FEWEST_CASES:
         return pool
     small = [i for i, case in enumerate(pool) if size(case.args) <= SMALL]
     chosen = set(small[:: max(1, len(small) // FEWEST_CASES)][:FEWEST_CASES] or range(len(pool))[:1])
     chosen |= {i for i in small if key_of(pool[i].args) in edges}
-    before = [case for check in earlier for case in check.cases]
     for spelling in exercise.spellings:
-        known = is_caught(exercise, spelling, before)
-        wanted = CATCHES if spelling.pitfalls and not known else int(bool(spelling.pitfalls) or not known)
+        known = spelling not in missed
+        if known and not spelling.pitfalls:
+            continue
+        wanted = CATCHES if spelling.pitfalls and not known else 1
         found = 0
         for i in sorted(range(len(pool)), key=lambda i: i not in chosen):
             if found >= wanted or (found or known) and i not in chosen and i not in small:

@@ -2,17 +2,14 @@
 
 import ast
 from dataclasses import dataclass
-from functools import partial
 
-from logitlab.authoring.exercise import Exercise
-from logitlab.authoring.loading import blaming, load_unit
+from logitlab.authoring.loading import blaming
 from logitlab.authoring.stubs import Stubs, stubs_of
 from logitlab.checking.sheet import Sheet
 from logitlab.course import Assignment, Course, Task
 from logitlab.course.folder import unknown
 from logitlab.errors import UsageError
-from logitlab.handout.cases import public_sheet
-from logitlab.workers import run_all
+from logitlab.handout.sheets import public_sheets
 
 PLOTS = "plots"
 
@@ -42,7 +39,7 @@ class Handout:
 
 
 def prepare_handout(assignment: Assignment) -> Handout:
-    """Draw the public cases, on all cores, and gather each unit's stubs and plots."""
+    """Gather each unit's stubs, plots and public cases."""
     course, names = assignment.course, [task.name for task in assignment.tasks]
     units = {}
     for unit in dict.fromkeys(task.listing.unit for task in assignment.tasks):
@@ -51,21 +48,7 @@ def prepare_handout(assignment: Assignment) -> Handout:
         tasks = [task for task in assignment.tasks if task.listing.unit == unit]
         plots = [plot for plot in _plots(assignment, unit) if set(plot.needs) <= set(names)]
         units[unit] = Unit(unit, stubs, tasks, plots)
-    # The late exercises are the costly ones, so they start first.
-    drawn = dict(run_all(partial(_draw, assignment), names[::-1]))
-    return Handout(course, units, {name: drawn[name] for name in names})
-
-
-_loaded: dict[str, list[Exercise]] = {}  # a worker's units
-
-
-def _draw(assignment: Assignment, name: str) -> Sheet:
-    course, unit = assignment.course, assignment.catalogue[name].unit
-    with blaming(course, course.grader_file(unit)):
-        if unit not in _loaded:
-            _loaded[unit] = load_unit(course, unit)
-        [exercise] = [exercise for exercise in _loaded[unit] if exercise.name == name]
-        return public_sheet(exercise, assignment.bank.sheet(name))
+    return Handout(course, units, public_sheets(assignment))
 
 
 def _plots(assignment: Assignment, unit: str) -> list[Plot]:

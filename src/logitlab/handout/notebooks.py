@@ -1,14 +1,11 @@
 """A handout's notebooks, as cells that say what they are for."""
 
-# mypy: allow-untyped-calls
-
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
-
-from nbformat import NotebookNode, from_dict, v4
 
 from logitlab.handout.bundle import FOLDER, package_files, packed
 from logitlab.handout.contents import Handout, Unit
@@ -28,7 +25,7 @@ class Piece:
     """One cell. Every Markdown cell is a "lesson"; a plot has the exercise that it follows."""
 
     role: Role
-    cell: NotebookNode
+    cell: dict[str, Any]  # as in the notebook's JSON
     exercise: str | None = None
 
 
@@ -44,9 +41,10 @@ def notebook_pieces(handout: Handout, units: Sequence[str] | None = None) -> lis
     return [*pieces, _prose("closing", render("closing.md")), _code("public check", "check-all", "check()")]
 
 
-def notebook_of(pieces: Iterable[Piece]) -> NotebookNode:
-    notebook: NotebookNode = v4.new_notebook(cells=[piece.cell for piece in pieces], metadata=from_dict(METADATA))
-    return notebook
+def notebook_of(pieces: Iterable[Piece]) -> str:
+    """Return the text of the `.ipynb` file."""
+    notebook = {"cells": [piece.cell for piece in pieces], "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
 def _opening(handout: Handout, units: Sequence[Unit]) -> Iterator[Piece]:
@@ -57,7 +55,9 @@ def _opening(handout: Handout, units: Sequence[Unit]) -> Iterator[Piece]:
     # A name of its own, so that neither the folder beside it nor another notebook's copy is imported instead.
     package = f"{FOLDER}_{hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"
     source = render("set_up.py.txt", package=package, packed=packed(package, files))
-    yield _code("set-up", "set-up", source, metadata=COLLAPSED)
+    set_up = _code("set-up", "set-up", source)
+    set_up.cell["metadata"] |= COLLAPSED
+    yield set_up
     if imports := list(dict.fromkeys(line for unit in units for line in unit.stubs.imports.split("\n") if line)):
         yield _code("imports", "imports", "\n".join(imports))
 
@@ -77,13 +77,14 @@ def _exercises(unit: Unit) -> Iterator[Piece]:
 
 
 def _prose(id: str, text: str, exercise: str | None = None) -> Piece:
-    return Piece("lesson", v4.new_markdown_cell(text, id=_cell_id(id)), exercise)
+    return Piece("lesson", _cell("markdown", id, text), exercise)
 
 
-def _code(role: Role, id: str, source: str, exercise: str | None = None, **fields: Any) -> Piece:
-    return Piece(role, v4.new_code_cell(source, id=_cell_id(id), **from_dict(fields)), exercise)
+def _code(role: Role, id: str, source: str, exercise: str | None = None) -> Piece:
+    return Piece(role, _cell("code", id, source) | {"execution_count": None, "outputs": []}, exercise)
 
 
-def _cell_id(name: str) -> str:
-    """nbformat allows 64 ASCII letters, digits, hyphens and underscores."""
-    return name if re.fullmatch(r"[\w-]{1,64}", name, re.ASCII) else hashlib.sha256(name.encode()).hexdigest()[:16]
+def _cell(kind: str, name: str, source: str) -> dict[str, Any]:
+    """An id may have 64 ASCII letters, digits, hyphens and underscores."""
+    id = name if re.fullmatch(r"[\w-]{1,64}", name, re.ASCII) else hashlib.sha256(name.encode()).hexdigest()[:16]
+    return {"cell_type": kind, "id": id, "metadata": {}, "source": source}

@@ -1,6 +1,5 @@
 """Lay a handout out as a folder."""
 
-import json
 from pathlib import Path
 
 from logitlab.course import Assignment
@@ -17,12 +16,12 @@ COMMAND = "check.py"
 def write_handout(assignment: Assignment, folder: Path) -> Handout:
     require_empty(folder)
     handout = prepare_handout(assignment)
-    for name, text in handout_files(handout).items():
+    for name, text in _files(handout).items():
         write_atomically(folder / name, text)
     return handout
 
 
-def handout_files(handout: Handout) -> dict[str, str]:
+def _files(handout: Handout) -> dict[str, str]:
     checks = package_files(handout, handout.units, plots=False) | {"test_public.py": render("test_public.py.txt")}
     files = {f"{FOLDER}/{name}": text for name, text in checks.items()}
     files["README.md"] = render("README.md", title=handout.course.title, units=list(handout.units.values()))
@@ -31,6 +30,5 @@ def handout_files(handout: Handout) -> dict[str, str]:
         if f"{name}.py" == COMMAND:
             raise UsageError(f"A unit named {name} would take the place of the handout's {COMMAND}. Rename it.")
         files[f"{name}.py"] = unit.stubs.module
-        notebook = notebook_of(notebook_pieces(handout, [name]))
-        files[f"{name}.ipynb"] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+        files[f"{name}.ipynb"] = notebook_of(notebook_pieces(handout, [name]))
     return files

@@ -5,7 +5,6 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
-import nbformat
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.preprocessors import ClearSolutions
 
@@ -60,8 +59,7 @@ def add_assignment(
     text = None
     if force or not notebook.exists():
         solutions = ClearSolutions(parent=app)
-        cells = source_notebook(assignment, solutions.begin_solution_delimeter, solutions.end_solution_delimeter)
-        text = nbformat.writes(cells) + "\n"
+        text = source_notebook(assignment, solutions.begin_solution_delimeter, solutions.end_solution_delimeter)
     _add_hook(folder, is_new=not app.coursedir.course_id and not (root / "gradebook.db").exists())
     record.save(root, name)
     if text:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode, from_dict
-
 from logitlab.authoring.stubs import BODY
 from logitlab.course import Assignment
 from logitlab.handout import Piece, notebook_of, notebook_pieces, prepare_handout
@@ -14,20 +12,20 @@ TAG = "logitlab"  # in the metadata of our cells
 SET_UP = Path(__file__).with_name("set_up.py.txt")
 
 
-def source_notebook(assignment: Assignment, begin: str, end: str) -> NotebookNode:
+def source_notebook(assignment: Assignment, begin: str, end: str) -> str:
     """`begin` and `end` are the course's solution delimiters, without which nbgrader would drop the signatures."""
     points = {task.name: task.points for task in assignment.tasks}
     pieces = notebook_pieces(prepare_handout(assignment))
     for piece in pieces:
         cell = piece.cell
         if piece.role == "set-up":
-            cell.source += SET_UP.read_text(encoding="utf-8")
+            cell["source"] += SET_UP.read_text(encoding="utf-8")
         elif piece.role == "answer":
-            cell.source = f"{cell.source.removesuffix(BODY)}    ### {begin}\n{BODY}\n    ### {end}"
-        cell.metadata[TAG] = from_dict({"role": piece.role, "exercise": piece.exercise})
+            cell["source"] = f"{cell['source'].removesuffix(BODY)}    ### {begin}\n{BODY}\n    ### {end}"
+        cell["metadata"][TAG] = {"role": piece.role, "exercise": piece.exercise}
         if flags := _flags(piece, points):
-            plain = {"schema_version": 3, "grade_id": cell.id, "grade": False, "solution": False, "locked": False}
-            cell.metadata.nbgrader = from_dict(plain | flags)
+            plain = {"schema_version": 3, "grade_id": cell["id"], "grade": False, "solution": False, "locked": False}
+            cell["metadata"]["nbgrader"] = plain | flags
     return notebook_of(pieces)
 
 

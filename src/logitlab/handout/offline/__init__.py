@@ -1,1 +1,1 @@
-"""What runs on a student's machine. The handout carries a copy, so it needs only NumPy and Python 3.10."""
+"""What runs on a student's machine. It, and all that it imports, must need only NumPy and Python 3.10."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...checking.text import printable
 from .folder import Folder
-from .public import Library
+from .library import Library
 from .report import Summary
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from ...checking.calling import Failure, Locator, quiet
 from ...checking.feedback import describe_failure
-from .public import ROOT, as_timeout, time_limit
+from .library import ROOT
 from .report import Report
+from .timing import time_limit
 
 SECONDS = 120
 STYLE = {
@@ -50,6 +51,6 @@ def draw(unit: str, name: str, functions: Sequence[Callable[..., Any]], locate: 
                 getattr(importlib.import_module(f"{ROOT}.plots.{unit}"), name)(figure, *functions)
                 figure.savefig(buffer, format="png", dpi=96, facecolor="white")
         except BaseException as error:
-            failure = as_timeout(Failure.of(error, locate), limit)
+            failure = limit.explain(Failure.of(error, locate))
             return Report("This plot could not be drawn", "note", f'plot("{name}")\n{describe_failure(failure)}')
     return Picture(name, buffer.getvalue())

@@ -1,79 +1,69 @@
-"""The student's saved files: find each answer in them, and run only the statements that it needs."""
+"""The student's saved files. The grader's own code finds each answer in them, and runs what it needs."""
 
-import __future__
-
-import ast
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...checking.calling import TIMEOUT, Failure, quiet
+from ...answers import Answer, Slice, Work, remarks
+from ...checking.calling import Failure, quiet
 from ...checking.feedback import describe_failure
-from ...intake.names import finality, is_litter
-from .answers import blame_helpers, helpers_of, lend
-from .public import PATIENCE, Entry, as_timeout, check_function, time_limit
+from ...intake.model import Submission
+from ...intake.names import finality, is_code_name, is_litter
+from ...sandbox.loader import Loader
+from ...sandbox.protocol import Program
+from ...sandbox.shortcuts import ShortcutWatch
+from .library import Entry
+from .public import check_function
 from .report import Report
-from .source import Source
-
-
-@dataclass
-class Loaded:
-    """What became of the statements that one answer needs."""
-
-    namespace: dict[str, Any]
-    failures: list[Failure] = field(default_factory=list)
+from .source import read_source
+from .timing import time_limit
 
 
 class Folder:
     """Reads the modules and notebooks that lie directly in `path`, once."""
 
     def __init__(self, path: Path, exercises: Mapping[str, Entry]) -> None:
-        self.path, self.exercises = path, exercises
-        self.sources: list[Source] = []  # in the order in which the grader prefers them
-        self.notes: list[str] = []
-        self._loaded: dict[tuple[str, str], Loaded] = {}
+        self._exercises = exercises
         self._reports: dict[str, Report] = {}
-        files = (file for file in path.iterdir() if file.suffix.lower() in (".py", ".ipynb"))
-        for file in sorted(files, key=lambda file: finality(file.name)):
+        self.notes: list[str] = []
+        sources = []
+        names = (file.name for file in path.iterdir() if file.is_file())
+        for name in sorted((n for n in names if is_code_name(n) and not is_litter(n, folder=False)), key=finality):
             try:
-                self.sources += [] if is_litter(file.name, folder=False) else [Source(file)]
-            except (OSError, ValueError, LookupError, TypeError, SyntaxError) as error:
-                self.notes.append(f"{file.name} cannot be read ({error}). Save it again, as UTF-8.")
+                with quiet():
+                    sources.append(read_source(path / name))
+            except (OSError, ValueError, LookupError, TypeError) as error:
+                self.notes.append(f"{name} cannot be read ({error}). Open it and save it again.")
+        self._work = Work(Submission(sources), exercises)
 
     def check(self, name: str) -> Report:
-        report, home = self._check_alone(name), self._home(name)
-        if home is None:
+        report, work = self._check_alone(name), self._work
+        if (answer := work.answer(name)) is None or answer.broken:
             return report
-        helpers = helpers_of(name, self._load(home, name).namespace, self.exercises)
-        report = blame_helpers(report, map(self._check_alone, helpers))
-        if rivals := [s.name for s in self.sources if s.defines(name) and s.code_of(name) != home.code_of(name)]:
-            remark = f"This is the {name} in {home.name}. The different one in {rivals[0]} does not count."
-            return replace(report, text=f"{report.text}\n\n{remark}")
-        return report
+        used = Slice(work, answer).helpers
+        report = report.blaming(self._check_alone(helper) for helper in self._exercises if helper in used)
+        return report.adding(*remarks.earlier_version(work, answer), *remarks.rival_attempts(work, name))
 
-    def function(self, name: str, caller: Source | None = None) -> Any:
-        """Return the student's function, from the caller's own file if it has one."""
-        if (home := self._home(name, caller)) and callable(function := self._load(home, name).namespace.get(name)):
-            return function
+    def function(self, name: str) -> Any:
+        """Return the student's function, as it is once its whole file has run."""
+        if (answer := self._work.answer(name)) and not answer.broken:
+            with quiet():
+                function = _loader(Slice(self._work, answer, literally=True).program((), {})).answer()
+            if callable(function):
+                return function
         raise NameError(self.lack(name) or f"the definition of {name} fails. Check it first.")
 
     def lack(self, name: str) -> str | None:
         """Say what to do about a function that no file gives."""
-        unit = self.exercises[name].unit
-        if self._home(name):
-            return None
-        if error := self._syntax_error(name):
-            return f"Python cannot read {name} ({error.message}) at {error.where}"
-        if any(name in statement.sets for source in self.sources for statement in source.statements):
+        unit = self._exercises[name].unit
+        if answer := self._work.answer(name):
+            return remarks.why_unreadable(self._work, answer) if answer.broken else None
+        if any(name in script.functions for script in self._work.scripts):
             return f"{name} is not written yet. Write it in {unit}.ipynb or {unit}.py, and save."
         return f"{name} is in no file of this folder. Paste your `def {name}` here, or put your {unit}.ipynb beside it."
 
-    def locate(self, place: str, line: int) -> str | None:
-        place = Path(place).name if Path(place).parent == self.path else place  # a module that was imported
-        return next(filter(None, (source.locate(place, line) for source in self.sources)), None)
+    def locate(self, file: str, line: int) -> str:
+        return self._work.locate(f"{file}:{line}")
 
     def _check_alone(self, name: str) -> Report:
         if name not in self._reports:
@@ -81,55 +71,49 @@ class Folder:
         return self._reports[name]
 
     def _judge(self, name: str) -> Report:
-        home = self._home(name)
-        if (error := self._syntax_error(name)) and not (home and home.defines(name)):
-            return Report(name, "failed", f"Reading {name}\n{describe_failure(error)}")
-        loaded = self._load(home, name) if home else Loaded({})
-        causes = [f"A line that {name} needs\n{describe_failure(failure)}" for failure in loaded.failures]
-        stop = next((failure for failure in loaded.failures if failure.kind == TIMEOUT), None)
-        if callable(loaded.namespace.get(name)) and not stop:
-            report = check_function(self.exercises[name], loaded.namespace, self.locate)
-            return report if report.fine else replace(report, text="\n\n".join([report.text, *causes]))
-        if home and home.defines(name):
-            return Report(name, "failed", "\n\n".join(causes) or f"{name} is not a function.", stop)
-        unit = self.exercises[name].unit
-        return Report(name, "missing", f"Write it in {unit}.ipynb or {unit}.py, and save.")
+        """As in the grader, an answer passes if either reading of its file does."""
+        if (answer := self._work.answer(name)) is None:
+            return self._missing(name)
+        if answer.broken:
+            return Report(name, "failed", remarks.why_unreadable(self._work, answer))
+        reports = []
+        for piece in Slice.readings(self._work, answer):
+            reports.append(report := self._run(piece))
+            if report.fine or report.stop:
+                return report
+        return reports[0]
 
-    def _home(self, name: str, caller: Source | None = None) -> Source | None:
-        attempts = [source for source in [caller, *self.sources] if source and source.attempt(name)]
-        return max(attempts, key=lambda source: source.defines(name), default=None)
-
-    def _syntax_error(self, name: str) -> Failure | None:
-        return next((source.broken[name] for source in self.sources if name in source.broken), None)
-
-    def _load(self, source: Source, name: str) -> Loaded:
-        if (source.name, name) in self._loaded:
-            return self._loaded[source.name, name]
-        namespace: dict[str, Any] = {"__name__": "answers", "__file__": str(self.path / source.name), "np": np}
-        loaded = self._loaded[source.name, name] = Loaded(namespace)
-        links = {other: self._link(other, source) for other in self.exercises if other != name}
-        statements = source.needed_by(name, self.exercises)
-        with quiet(), time_limit(self.exercises[name].seconds * PATIENCE) as limit:
-            for statement in statements:
-                namespace.update(links)
+    def _run(self, piece: Slice) -> Report:
+        work, answer = self._work, piece.answer
+        entry = self._exercises[answer.name]
+        loader = _loader(program := piece.program(entry.banned, {}))
+        with quiet(), ShortcutWatch(program.banned) as watch:
+            with time_limit(entry.seconds) as limit:
                 try:
-                    module = ast.Module([statement.node], [])
-                    exec(compile(module, statement.place, "exec", __future__.annotations.compiler_flag), namespace)
-                except BaseException as error:
-                    loaded.failures.append(as_timeout(Failure.of(error, self.locate), limit))
-                    if isinstance(error, KeyboardInterrupt):
-                        break
-        namespace.update(links)
-        lend({other: self._link(other, None) for other in self.exercises}, {}, self.path)
-        mentioned = {other for statement in statements for other in statement.reads} - self.exercises.keys()
-        loaded.failures += [error for helper, error in source.broken.items() if helper in mentioned]
-        return loaded
+                    function = loader.answer()
+                except KeyboardInterrupt as error:
+                    stop = limit.explain(Failure.of(error, self.locate))
+                    return Report(entry.name, "failed", f"A line that it needs\n{describe_failure(stop)}", stop)
+            failed_steps = {step: Failure(*failure) for step, *failure in loader.failures}
+            if not callable(function):
+                return self._without_function(answer, failed_steps)
+            watch.calls.clear()  # scratch work is no part of the answer
+            report = check_function(entry, function, watch.calls, self.locate)
+        causes = remarks.why_failing(work, report.failure, failed_steps) if report.failure else []
+        return report if report.fine else report.adding(*remarks.parameter_order(answer, entry.parameters), *causes)
 
-    def _link(self, name: str, caller: Source | None) -> Callable[..., Any]:
-        found: list[Any] = []
+    def _without_function(self, answer: Answer, failed_steps: Mapping[int, Failure]) -> Report:
+        cause = remarks.why_not_loaded(self._work, answer, failed_steps)
+        return Report(answer.name, "failed", cause) if cause else self._missing(answer.name)
 
-        def link(*args: Any, **kwargs: Any) -> Any:
-            found[:] = found or [self.function(name, caller)]
-            return found[0](*args, **kwargs)
+    def _missing(self, name: str) -> Report:
+        unit = self._exercises[name].unit
+        advice = f"Write it in {unit}.ipynb or {unit}.py, and save."
+        return Report(name, "missing", f"{remarks.why_missing(self._work, name)}\n{advice}")
 
-        return link
+
+def _loader(program: Program) -> Loader:
+    def no_stand_ins(name: str, args: tuple[Any, ...]) -> Any:
+        raise LookupError(f"a handout has no right {name}")
+
+    return Loader(program, on_step=lambda step: None, call_helper=no_stand_ins)

@@ -1,18 +1,18 @@
 """`check` and `plot`, for the functions that a running notebook has defined."""
 
-import atexit
 import linecache
 import re
-import shutil
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .answers import blame_helpers, helpers_of, is_stub, lend
+from ...checking.calling import quiet
+from ...sandbox.protocol import STUDENT_FILE
 from .drawing import Picture, draw
 from .folder import Folder
-from .public import Library, check_function
+from .library import Library
+from .namespace import helpers_of, is_stub, lend, watching_shortcuts
+from .public import check_function
 from .report import Report, Summary
 
 CELL = re.compile(r"ipython-input-|[/\\]ipykernel_\d+[/\\]")  # in the file name of a cell's code
@@ -22,11 +22,12 @@ CELL = re.compile(r"ipython-input-|[/\\]ipykernel_\d+[/\\]")  # in the file name
 _notebook: "Notebook"
 
 
-def start(namespace: dict[str, Any], archive: Path) -> None:
-    """`archive` is the temporary zip that this package was imported from."""
+def start(namespace: dict[str, Any]) -> "Notebook":
+    """A second run of the set-up cell keeps the first one's notebook, whose links the namespace holds."""
     global _notebook
-    atexit.register(shutil.rmtree, archive.parent, ignore_errors=True)
-    _notebook = Notebook(namespace)
+    if "_notebook" not in globals():
+        _notebook = Notebook(namespace)
+    return _notebook
 
 
 def check(function: Any = None) -> None:
@@ -57,40 +58,48 @@ class Notebook:
         self._refresh()
         own = [name for name in self._exercises if name not in self._links]
         if function is None:
-            return self._show(Summary.of(own, self._check))
+            return self.show(Summary.of(own, self._check))
         names = [name for name in self._exercises if self._namespace.get(name) is function]
         name = function if isinstance(function, str) else names[0] if names else getattr(function, "__name__", None)
         if name in own:
-            return self._show(self._check(name))
+            return self.show(self._check(name))
         if name in self._links:
             advice = f"Check {name} in the notebook for {self._exercises[name].unit}, after running its set-up cell."
         else:
             advice = f"Pass one of this notebook's exercises itself, as in `check({own[0]})`: {', '.join(own)}."
-        return self._show(Report("Nothing was checked", "note", advice))
+        return self.show(Report("Nothing was checked", "note", advice))
 
     def plot(self, name: str) -> None:
         self._refresh()
         if name not in self._library.plots:
             known = ", ".join(self._library.plots) or "none"
-            return self._show(Report("There is no such plot", "note", f"This notebook has: {known}."))
+            return self.show(Report("There is no such plot", "note", f"This notebook has: {known}."))
         unit, needs = self._library.plots[name]
         reports = [self._check_alone(need) for need in needs]
         if waiting := [report for report in reports if report.state == "missing"]:
             advice = [report.text for report in waiting if report.name in self._links]
             heading = f"This plot needs your {' and '.join(report.name for report in waiting)}"
-            return self._show(Report(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
+            return self.show(Report(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
         if stuck := [report for report in reports if report.stop]:
-            return self._show(stuck[0])
+            return self.show(stuck[0])
         if wrong := [f"`check({report.name})`" for report in reports if not report.fine]:
-            self._show(Report("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
-        return self._show(draw(unit, name, [self._namespace[need] for need in needs], self._locate))
+            self.show(Report("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
+        return self.show(draw(unit, name, [self._namespace[need] for need in needs], self._locate))
+
+    def show(self, output: Report | Summary | Picture) -> None:
+        """All output goes through here. Under `nbgrader validate`, the set-up cell replaces it."""
+        if self._shell is None:
+            print(output)
+        else:
+            from IPython.display import display
+
+            display({"text/plain": str(output), **output.rich()}, raw=True)  # type: ignore[no-untyped-call]
 
     def _check(self, name: str) -> Report:
         helpers = helpers_of(name, self._namespace, self._exercises)
-        report = blame_helpers(self._check_alone(name), map(self._check_alone, helpers))
+        report = self._check_alone(name).blaming(map(self._check_alone, helpers))
         if report.state == "failed" and (borrowed := [helper for helper in helpers if helper in self._saved]):
-            remark = f"This used your {' and '.join(borrowed)} as last saved. Does its own check pass?"
-            return replace(report, text=f"{report.text}\n\n{remark}")
+            return report.adding(f"This used your {' and '.join(borrowed)} as last saved. Does its own check pass?")
         return report
 
     def _check_alone(self, name: str) -> Report:
@@ -104,12 +113,16 @@ class Notebook:
             return Report(name, "missing", "Replace `raise NotImplementedError` with your code, and run that cell.")
         if not callable(function):
             return Report(name, "missing", f"The name {name} now holds a value. Run the cell that defines it again.")
-        return check_function(self._exercises[name], self._namespace, self._locate)
+        entry = self._exercises[name]
+        with quiet(), watching_shortcuts(entry.banned, self._namespace) as shortcuts:
+            return check_function(entry, self._namespace[name], shortcuts, self._locate)
 
     def _locate(self, file: str, line: int) -> str | None:
+        if file.startswith(STUDENT_FILE):
+            return self._files().locate(file, line)
         if CELL.search(file):
-            return f"line {line}: {linecache.getline(file, line).strip()}"
-        return self._files().locate(file, line)
+            return _quote(file, line)
+        return f"{Path(file).name}, {_quote(file, line)}" if Path(file).parent == Path.cwd() else None
 
     def _link(self, name: str) -> Callable[..., Any]:
         def link(*args: Any, **kwargs: Any) -> Any:
@@ -129,10 +142,6 @@ class Notebook:
         self._folder, self._saved = None, {}
         lend(self._links, self._namespace, Path.cwd())
 
-    def _show(self, output: Report | Summary | Picture) -> None:
-        if self._shell is None:
-            print(output)
-        else:
-            from IPython.display import display
 
-            display({"text/plain": str(output), **output.rich()}, raw=True)  # type: ignore[no-untyped-call]
+def _quote(file: str, line: int) -> str:
+    return f"line {line}: {linecache.getline(file, line).strip()}"

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Literal
 
 from ...checking.calling import Failure
 from ...checking.text import printable
+from .timing import BY_THE_USER
 
 State = Literal["passed", "failed", "missing", "unchecked", "note"]
-
-BY_THE_USER = "was still running when you stopped it"
 
 # The colours show on light and dark themes alike; all text keeps the theme's own.
 LOOKS = {
@@ -31,6 +30,7 @@ class Report:
     state: State
     text: str = ""
     stop: Failure | None = None  # what cut the check short
+    failure: Failure | None = None  # the first exception
 
     @property
     def interrupted(self) -> bool:
@@ -47,6 +47,19 @@ class Report:
     @property
     def heading(self) -> str:
         return f"{printable(self.name)}: {self.label}".removesuffix(": ")
+
+    def adding(self, *paragraphs: str) -> "Report":
+        return replace(self, text="\n\n".join([self.text, *paragraphs]))
+
+    def blaming(self, helpers: Iterable["Report"]) -> "Report":
+        """The grader would put a right helper in place of a wrong one. Here, the student is sent to mend it."""
+        if self.state != "failed" or self.stop:
+            return self
+        culprit = next((helper for helper in helpers if helper.state in ("failed", "missing")), None)
+        if culprit is None:
+            return self
+        advice = f"{self.name} calls {culprit.name}, which is {culprit.label}. Start there: the fault may be all in it."
+        return replace(self, text=f"{advice}\n\n{self.text}")
 
     def __str__(self) -> str:
         body = "\n".join(f"    {printable(line)}".rstrip() for line in self.text.split("\n"))

@@ -1,13 +1,13 @@
-"""What holds for a student's functions wherever they come from: saved files or a running notebook."""
+"""The student's functions as they stand in a running notebook."""
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from .report import Report
+from ...sandbox.shortcuts import ShortcutWatch
 
 
 def is_stub(function: Any) -> bool:
@@ -38,12 +38,24 @@ def helpers_of(name: str, namespace: Mapping[str, Any], exercises: Collection[st
     return [other for other in exercises if other in names[1:]]
 
 
-def blame_helpers(report: Report, helpers: Iterable[Report]) -> Report:
-    """The grader would put a right helper in place of a wrong one. Here, the student is sent to mend it."""
-    if report.state != "failed" or report.stop:
-        return report
-    culprit = next((helper for helper in helpers if helper.state in ("failed", "missing")), None)
-    if culprit is None:
-        return report
-    advice = f"{report.name} calls {culprit.name}, which is {culprit.label}. Start there: the fault may be all in it."
-    return replace(report, text=f"{advice}\n\n{report.text}")
+@contextmanager
+def watching_shortcuts(banned: Sequence[str], namespace: dict[str, Any]) -> Iterator[set[str]]:
+    """Collect the banned calls, also those under a name that the student's code has already imported."""
+    places = [(sys.modules.get(module), name) for module, _, name in (ban.rpartition(".") for ban in banned)]
+    aliases = {
+        alias: (module, name)
+        for module, name in places
+        for alias, value in namespace.items()
+        if hasattr(module, name) and value is getattr(module, name)
+    }
+
+    def rebind() -> None:
+        namespace.update({alias: getattr(module, name) for alias, (module, name) in aliases.items()})
+
+    with ShortcutWatch(banned) as watch:
+        rebind()
+        try:
+            yield watch.calls
+        finally:
+            watch.close()
+            rebind()
