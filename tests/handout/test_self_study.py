@@ -100,6 +100,13 @@ def test_only_changed_answers_run_again_and_the_marks_are_those_of_a_full_check(
             assert progress.marks == mark(submission, progress.tasks)[0]
 
 
+def test_no_line_of_feedback_ends_in_a_space(tmp_path):
+    (tmp_path / "odds.py").write_text(MIRRORED)
+    lines = logitlab("check", tmp_path, "--only", "sigmoid").stdout.split("\n")
+    assert any(line.startswith("    [sigmoid-sign]") for line in lines)
+    assert lines == [line.rstrip() for line in lines]
+
+
 def test_hints_come_one_at_a_time(assignment):
     first, second, *_ = (hint[:40] for hint in assignment.catalogue["sigmoid"].hints)
     gentle, strong = logitlab("hint", "sigmoid").stdout, logitlab("hint", "sigmoid", "9").stdout

@@ -1,5 +1,6 @@
 """`logitlab hint`: help with one exercise, a step at a time."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -16,7 +17,7 @@ def hint(
     """Give hints for an exercise, from gentle to strong."""
     from rich.text import Text
 
-    from logitlab.cli.terminal import console
+    from logitlab.cli.terminal import console, print_wrapped
     from logitlab.course import open_assignment
     from logitlab.course.folder import unknown
 
@@ -28,14 +29,14 @@ def hint(
         raise UsageError(advice if members else unknown("exercise", name, catalogue))
     hints = listing.hints
     for number, text in enumerate(hints[:level], 1):
-        console.print(Text.assemble((f"Hint {number} of {len(hints)}: ", "bold cyan"), text))
+        print_wrapped(Text.assemble((f"Hint {number} of {len(hints)}: ", "bold cyan"), text))
     if level < len(hints):
         console.print(f"\nStill stuck? {hint_command(listing.name, course, level + 1)}", style="dim", soft_wrap=True)
     elif not hints:
         console.print(f"{listing.name} has no hints. Work its task through by hand on a small example.")
 
 
-def hint_command(name: str, course: CourseFolder, level: int | None = None) -> str:
+def hint_command(name: str, course: Path | None, level: int | None = None) -> str:
     return " ".join(
         ["logitlab hint", name, *([str(level)] if level else []), *([f'--course "{course}"'] if course else [])]
     )

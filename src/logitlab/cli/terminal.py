@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from logitlab.checking.text import printable
@@ -24,9 +23,21 @@ console = Console(highlight=False, markup=False, emoji=False)
 console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
 
 
+def print_wrapped(text: Text, indent: int = 0) -> None:
+    """Unlike Rich's own wrapping and padding, this leaves no spaces at the ends of lines."""
+    lines = [Text(" " * indent) + line for line in text.wrap(console, max(1, console.width - indent))]
+    for line in lines:
+        line.rstrip()
+    console.print(Text("\n").join(lines))
+
+
+def print_note(note: str) -> None:
+    print_wrapped(Text.assemble(("Note: ", "yellow"), printable(note)))
+
+
 def print_student(student: Student) -> None:
     for note in student.notes:
-        console.print(Text.assemble(("Note: ", "yellow"), printable(note)))
+        print_note(note)
     width = max(map(len, student.exercises), default=0)
     for name, mark in student.exercises.items():
         print_mark(name.ljust(width), mark)
@@ -38,10 +49,10 @@ def print_student(student: Student) -> None:
 def print_mark(name: str, mark: Mark) -> None:
     score = "" if mark.status == "ungraded" else f"{mark.score:g}/{mark.max_score:g}"
     heading = Text.assemble((f"{mark.status:9}", STYLES[mark.status]), (name, "bold"), f"  {score}")
-    console.print(heading)
+    print_wrapped(heading)
     plain_miss = mark.status == "missing" and mark.feedback.startswith(("No function", f"{name.strip()} is still"))
     if mark.feedback and not plain_miss:
-        console.print(Padding(_feedback(mark.feedback), (1, 0, 1, 4), expand=False))
+        print_wrapped(_feedback(f"\n{mark.feedback}\n"), indent=4)
 
 
 def _feedback(feedback: str) -> Text:
@@ -53,13 +64,13 @@ def _feedback(feedback: str) -> Text:
 
 
 @contextmanager
-def progress_bar(total: int, label: str = "Grading") -> Iterator[Callable[[], None]]:
+def progress_bar(total: int) -> Iterator[Callable[[], None]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     errors = Console(stderr=True)
-    columns = label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    columns = "Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(
         *columns, console=errors, transient=True, disable=not errors.is_terminal, refresh_per_second=4
     ) as bar:
-        task = bar.add_task(label, total=total)
+        task = bar.add_task("", total=total)
         yield lambda: bar.advance(task)

@@ -13,7 +13,7 @@ from rich.text import Text
 from logitlab.checking.text import printable
 from logitlab.cli.hint import hint_command
 from logitlab.cli.progress import Progress
-from logitlab.cli.terminal import STYLES, console, print_mark
+from logitlab.cli.terminal import STYLES, console, print_mark, print_note
 from logitlab.course import Task
 from logitlab.errors import UsageError
 from logitlab.grading import Grader
@@ -85,7 +85,7 @@ def _draw(progress: Progress, path: Path, course: Path | None) -> None:
         console.print(Columns(_units(tasks, marks), padding=(0, 3)))
         console.print()
         for note in progress.notes[:MOST_NOTES]:
-            console.print(Text.assemble(("Note: ", "yellow"), printable(note)))
+            print_note(note)
         if progress.just_passed:
             console.print(Text(f"✓ {', '.join(progress.just_passed)} passed.", "green"))
         if task := progress.next_task:
