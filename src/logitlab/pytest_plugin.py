@@ -5,7 +5,7 @@ pytest loads this module on every run, so it imports the engine only once a grad
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -44,11 +44,7 @@ class GraderModule(pytest.File):
 class ExerciseItem(pytest.Item):
     def runtest(self) -> None:
         mark = self._student().exercises[self.name]
-        self.user_properties += [
-            ("status", mark.status),
-            ("score", mark.score),
-            ("max_score", mark.max_score),
-        ]
+        self.user_properties += [("status", mark.status), ("score", mark.score), ("max_score", mark.max_score)]
         if mark.status != "passed":
             pytest.fail(f"{mark.status}, {mark.score:g}/{mark.max_score:g}\n\n{mark.feedback}", pytrace=False)
 
@@ -63,7 +59,7 @@ class ExerciseItem(pytest.Item):
 
         root, students = self.path.parents[1], self.config.stash.setdefault(STUDENTS, {})
         if root not in students:
-            items: list[Any] = self.session.items
+            items = self.session.items
             names = [item.name for item in items if isinstance(item, ExerciseItem) and item.path.parents[1] == root]
             try:
                 entry = single_entry(self.config.getoption("--submission") or root / "solutions")

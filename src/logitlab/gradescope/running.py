@@ -38,12 +38,9 @@ class Report:
 
         # Students see this at once, so it says whether their work could be read, and nothing of its marks.
         ungraded, missing = having("ungraded"), having("missing")
-        lines = [f"NOT GRADED: {', '.join(ungraded)}. These zeros are no marks. Please tell your instructor."]
-        lines = [*(lines if ungraded else []), *self.notes]
-        lines.append(
-            f"Found answers to {len(self.marks) - len(missing) - len(ungraded)} of {len(self.marks)} exercises."
-        )
-        lines += [self.marks[name].feedback for name in missing]
+        alarm = f"NOT GRADED: {', '.join(ungraded)}. These zeros are no marks. Please tell your instructor."
+        found = f"Found answers to {len(self.marks) - len(missing) - len(ungraded)} of {len(self.marks)} exercises."
+        lines = [*([alarm] if ungraded else []), *self.notes, found, *(self.marks[name].feedback for name in missing)]
         document = {
             "score": round(sum(mark.score for mark in self.marks.values()), 6),
             "output": "\n".join(lines),

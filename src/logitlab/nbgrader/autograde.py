@@ -22,6 +22,7 @@ from logitlab.checking.text import printable
 from logitlab.course import Assignment, open_assignment
 from logitlab.errors import KitFault, UsageError
 from logitlab.files import write_atomically
+from logitlab.gradebook.text import listed
 from logitlab.grading.classroom import Job, Worker
 from logitlab.grading.records import kit_identity
 from logitlab.intake import Entry
@@ -61,7 +62,7 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
             command = shlex.join(["logitlab", "nbgrader", str(root), "--assignment", name, "--no-sandbox"])
             raise UsageError(str(refusal).replace("pass --no-sandbox", f"run `{command}`")) from refusal
     if failed := strangers + failed:
-        raise KitFault(f"{name}: {len(failed)} UNGRADED, not to be read as 0: {', '.join(failed[:20])}")
+        raise KitFault(f"{name}: {len(failed)} UNGRADED, not to be read as 0: {listed(failed)}")
 
 
 class Clerk:

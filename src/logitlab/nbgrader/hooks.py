@@ -56,20 +56,17 @@ def _autograde(converter: Autograde) -> None:
 
 def _export(app: ExportApp) -> None:
     """nbgrader would export an exercise that has no mark as 0."""
+    from logitlab.gradebook.text import listed
     from logitlab.nbgrader.scores import left_without_marks
 
     chosen = ExportPlugin(parent=app)
     assignments, students = set(map(str, chosen.assignment)), set(map(str, chosen.student))
     for name in our_assignments(Path(app.coursedir.root)):
         if name in assignments or not assignments:
-            ungraded, waiting = left_without_marks(app.coursedir, name, students)
+            ungraded, waiting = (printable(listed(ids)) for ids in left_without_marks(app.coursedir, name, students))
             if waiting:
-                app.log.warning("%s is not autograded yet, and is exported as 0, for: %s", name, _listed(waiting))
+                app.log.warning("%s is not autograded yet, and is exported as 0, for: %s", name, waiting)
             if ungraded:
                 advice = "Run `nbgrader autograde` again, or give those exercises a manual score."
-                app.fail("Nothing was exported: %s is UNGRADED, not 0, for: %s. %s", name, _listed(ungraded), advice)
+                app.fail("Nothing was exported: %s is UNGRADED, not 0, for: %s. %s", name, ungraded, advice)
     _stock_export(app)
-
-
-def _listed(students: list[str]) -> str:
-    return printable(", ".join(students), 1000)
