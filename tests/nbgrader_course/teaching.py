@@ -36,6 +36,7 @@ def _main(line, folder, environment, log):
 class Classroom:
     def __init__(self, root):
         self.root, home = root, root.parent / "home"
+        home.mkdir(parents=True, exist_ok=True)  # or IPython makes a temporary folder, and leaves it
         self.environment = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             **{name: str(home / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")},
