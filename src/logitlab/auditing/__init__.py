@@ -16,7 +16,7 @@ from logitlab.auditing.mutants import mutants_of
 from logitlab.authoring.building import stale_stubs
 from logitlab.authoring.exercise import Exercise, Spelling
 from logitlab.authoring.loading import load_unit
-from logitlab.course import Assignment, Task, open_assignment
+from logitlab.course import Task, open_assignment
 from logitlab.grading import OWN_WORK
 from logitlab.grading.grader import GraderOnDemand
 from logitlab.intake import Submission, read_submission, single_entry

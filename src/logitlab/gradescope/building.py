@@ -11,9 +11,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from logitlab.course import Assignment
-from logitlab.course.folder import PACKAGE
 from logitlab.errors import UsageError
-from logitlab.files import write_atomically
+from logitlab.files import PACKAGE, write_atomically
 from logitlab.gradescope.running import SETTINGS
 
 SCRIPTS = ("setup.sh", "run_autograder")

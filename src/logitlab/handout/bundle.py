@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from logitlab.course.folder import PACKAGE
+from logitlab.files import PACKAGE
 from logitlab.handout.contents import PLOTS, Handout
 from logitlab.handout.offline.library import INDEX, Entry
 
