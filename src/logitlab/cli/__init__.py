@@ -1,5 +1,7 @@
 """The `logitlab` command. A command imports what it needs only when it runs, so that all of them start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -32,6 +34,8 @@ app.command()(course.audit)
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and the cores are for students
+    gc.set_threshold(20_000)  # most of what imports and parsing make is no garbage
+    atexit.register(gc.freeze)  # nor is a last collection worth its time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

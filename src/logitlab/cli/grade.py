@@ -47,21 +47,22 @@ def grade(
     from logitlab.grading.teaching import with_teaching
     from logitlab.intake import list_class
 
-    entries = list_class(submissions, assignment_name)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UsageError(f"--out {out} is inside the class, where it would be graded as a student. Put it elsewhere.")
-    class_list = read_roster(roster) if roster else None
-    assignment = open_assignment(course, only, seed, banks=out)
     confinement: Confinement = "none" if no_sandbox else "kernel"
-    worker = Worker(assignment, [confinement], hidden=[submissions.resolve(), out.resolve()])
-    blank = with_teaching(results_of(assignment, confinement, []), assignment)
-    with Journal(out, blank) as journal:
-        recorder = Recorder.open(out, class_list, entries, blank.exercises)
-        with progress_bar(len(entries)) as advance:
-            results = replace(blank, students=grade_class(worker, entries, journal, executor(jobs, cluster), advance))
-        changes = recorder.save(results, journal.earlier)
-        journal.discard()
-        _publish(out, changes, anonymous)
+    with executor(jobs, cluster) as execute:
+        entries = list_class(submissions, assignment_name)
+        class_list = read_roster(roster) if roster else None
+        assignment = open_assignment(course, only, seed, banks=out)
+        worker = Worker(assignment, [confinement], hidden=[submissions.resolve(), out.resolve()])
+        blank = with_teaching(results_of(assignment, confinement, []), assignment)
+        with Journal(out, blank) as journal:
+            recorder = Recorder.open(out, class_list, entries, blank.exercises)
+            with progress_bar(len(entries)) as advance:
+                results = replace(blank, students=grade_class(worker, entries, journal, execute, advance))
+            changes = recorder.save(results, journal.earlier)
+            journal.discard()
+            _publish(out, changes, anonymous)
 
 
 def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:

@@ -1,6 +1,7 @@
 """Grade a class, on all cores or on a cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from logitlab.grading.journal import Journal
 from logitlab.grading.records import ungraded_student, with_entry
 from logitlab.intake import Entry, Upload, fetch, parse
 from logitlab.results import Student
-from logitlab.workers import run_all
+from logitlab.workers import Pool
 
 
 class Job(NamedTuple):
@@ -44,14 +45,18 @@ class Worker(GraderOnDemand):
 Executor = Callable[[Worker, Sequence[Job]], Iterator[tuple[Job, Student | None]]]
 
 
-def executor(jobs: int | None, cluster: str | None) -> Executor:
+@contextmanager
+def executor(jobs: int | None, cluster: str | None) -> Iterator[Executor]:
+    """Enter it before any file is opened, since it may fork."""
     if cluster is None:
-        return lambda worker, queue: run_all(worker, queue, jobs, worker.on_death)
-    if not find_spec("distributed"):
-        raise UsageError("--cluster needs Dask. Install logitlab with its `cluster` extra.")
-    from logitlab.grading.cluster import run_on_cluster
+        with Pool(jobs, fork=True) as pool:
+            yield lambda worker, queue: pool.run(worker, queue, worker.on_death)
+    elif find_spec("distributed"):
+        from logitlab.grading.cluster import run_on_cluster
 
-    return partial(run_on_cluster, cluster)
+        yield partial(run_on_cluster, cluster)
+    else:
+        raise UsageError("--cluster needs Dask. Install logitlab with its `cluster` extra.")
 
 
 def grade_class(

@@ -65,7 +65,7 @@ def _grade_on_node(node: str, entry: Entry, upload: Upload) -> Student:
 
 
 def run_on_cluster(address: str, worker: Worker, queue: Sequence[Job]) -> Iterator[tuple[Job, Student | None]]:
-    """Yield what `run_all(worker, queue)` would."""
+    """Yield what a local `Pool` would."""
     try:
         client = Client(resolve_address(address), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
