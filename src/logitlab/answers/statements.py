@@ -113,7 +113,8 @@ class Statement:
     def _codes(self) -> list[CodeType]:
         # A type that the student did not import costs nothing. But a dataclass needs its annotations.
         flags = 0 if isinstance(self.node, ast.ClassDef) else __future__.annotations.compiler_flag
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             try:
                 codes = [compile(ast.Module([self.node], []), self.filename, "exec", flags, dont_inherit=True)]
             except (SyntaxError, ValueError, RecursionError, MemoryError):

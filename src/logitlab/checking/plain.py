@@ -38,14 +38,14 @@ def pack(value: Any) -> Any:
         return _pack_array(value)
     if isinstance(value, float):
         return float(value)
+    if isinstance(value, tuple):
+        return {"tuple": list(map(pack, value))}
     if isinstance(value, (bool, np.bool_)):
         return bool(value)
     if isinstance(value, numbers.Integral) and abs(int(value)) < LARGEST_INTEGER:
         return int(value)
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, tuple):
-        return {"tuple": [pack(item) for item in value]}
     if isinstance(value, Mapping):
         return {"dict": [[pack(key), pack(item)] for key, item in value.items()]}
     if isinstance(value, Set):

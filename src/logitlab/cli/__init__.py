@@ -6,30 +6,19 @@ import io
 import os
 import sys
 
-import typer
+import click
 
 from logitlab.cli import check, course, export, grade, gradescope, handout, hint, nbgrader, report
 from logitlab.errors import KitFault, UsageError
 
-app = typer.Typer(
+app = click.Group(
+    commands=[
+        *(check.check, hint.hint, grade.grade, report.report, export.export),
+        *(handout.handout, nbgrader.nbgrader, gradescope.gradescope),
+        *(course.list_exercises, course.init, course.build, course.audit),
+    ],
     help="Auto-graded exercises that name the misconception behind a wrong answer.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
 )
-app.command()(check.check)
-app.command()(hint.hint)
-app.command()(grade.grade)
-app.command()(report.report)
-app.command()(export.export)
-app.command()(handout.handout)
-app.command()(nbgrader.nbgrader)
-app.command()(gradescope.gradescope)
-app.command("list")(course.list_exercises)
-app.command()(course.init)
-app.command()(course.build)
-app.command()(course.audit)
 
 
 def main() -> None:
@@ -40,9 +29,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        if sum(argument.partition("=")[0] == "--only" for argument in sys.argv) > 1:
-            raise UsageError("Give --only once, with the names separated by commas.")
-        app()
+        sys.exit(_run())
     except (UsageError, KitFault) as error:
         from logitlab.checking.text import printable
 
@@ -54,3 +41,15 @@ def main() -> None:
         traceback.print_exc()
         print("logitlab: this is a fault of the kit, and no mark was given for it.", file=sys.stderr)
         sys.exit(3)
+
+
+def _run() -> int:
+    if sum(argument.partition("=")[0] == "--only" for argument in sys.argv) > 1:
+        raise UsageError("Give --only once, with the names separated by commas.")
+    try:
+        return int(app(sys.argv[1:] or ["--help"], prog_name="logitlab", standalone_mode=False) or 0)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "logitlab"
+        raise UsageError(f"{' '.join(error.format_message().split())} (see `{command} --help`)") from error
+    except click.Abort:
+        return 130  # as a shell reports Ctrl-C

@@ -1,24 +1,24 @@
 """`logitlab check`: one's own work."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Exit, Option
+import click
 
-from logitlab.cli.options import CourseFolder, Only
+from logitlab.cli import options
 from logitlab.errors import UsageError
 
 
-def check(
-    submission: Annotated[
-        Path | None, Argument(help="A script, notebook, folder or zip. With --watch, this folder by default.")
-    ] = None,
-    only: Only = None,
-    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
-    watching: Annotated[bool, Option("--watch", help="Check again on every save, until Ctrl-C.")] = False,
-    course: CourseFolder = None,
-) -> None:
-    """Check one submission, and explain what is wrong."""
+@click.command()
+@click.argument("submission", type=options.PATH, required=False)
+@options.only
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option("--watch", "watching", is_flag=True, help="Check again on every save, until Ctrl-C.")
+@options.course
+def check(submission: Path | None, only: str | None, as_json: bool, watching: bool, course: Path | None) -> None:
+    """Check one submission, and explain what is wrong.
+
+    SUBMISSION is a script, notebook, folder or zip. With --watch, it is this folder by default.
+    """
     from logitlab.course import open_assignment
     from logitlab.grading import OWN_WORK, Grader
     from logitlab.grading.records import results_of
@@ -46,5 +46,5 @@ def check(
     raise _exit({mark.status for mark in student.exercises.values()})
 
 
-def _exit(statuses: set[str]) -> Exit:
-    return Exit(3 if "ungraded" in statuses else 0 if statuses == {"passed"} else 1)
+def _exit(statuses: set[str]) -> SystemExit:
+    return SystemExit(3 if "ungraded" in statuses else 0 if statuses == {"passed"} else 1)

@@ -1,15 +1,17 @@
 """The commands for a course's author."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from logitlab.cli.options import CourseFolder, Only, Seed
+from logitlab.cli import options
 from logitlab.errors import KitFault
 
 
-def list_exercises(only: Only = None, course: CourseFolder = None) -> None:
+@click.command("list")
+@options.only
+@options.course
+def list_exercises(only: str | None, course: Path | None) -> None:
     """List the exercises, their points and their pitfalls."""
     from rich import box
     from rich.table import Table
@@ -29,28 +31,37 @@ def list_exercises(only: Only = None, course: CourseFolder = None) -> None:
     console.print(f"Pitfalls of any exercise: {', '.join(GENERAL)}.")
 
 
-def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
-    """Make an editable copy of the course, with cases of its own."""
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+def init(folder: Path) -> None:
+    """Make an editable copy of the course, with cases of its own.
+
+    DIR is a new or empty folder.
+    """
     from logitlab.authoring.building import copy_course
 
     copy_course(folder)
     print(f"Made a course in {folder}. Edit its course.toml, and pass --course {folder} to the other commands.")
 
 
-def build(
-    course: CourseFolder = None,
-    only: Only = None,
-    redraw: Annotated[bool, Option("--redraw", help="Draw the cases again, even if no grader has changed.")] = False,
-) -> None:
-    """Bring the stubs and the case bank up to date with the solutions and graders."""
+@click.command()
+@options.course
+@options.only
+@click.option("--redraw", is_flag=True, help="Draw the cases again, even if no grader has changed.")
+def build(course: Path | None, only: str | None, redraw: bool) -> None:
+    """Bring the stubs and the case bank up to date."""
     from logitlab.authoring.building import build_course
 
     for path in build_course(course, only, redraw):
         print(f"Wrote {path}")
 
 
-def audit(course: CourseFolder = None, only: Only = None, seed: Seed = None) -> None:
-    """Test the course itself: its solutions, stubs, examples, mistakes and mutants."""
+@click.command()
+@options.course
+@options.only
+@options.seed
+def audit(course: Path | None, only: str | None, seed: int | None) -> None:
+    """Test the course: its solutions, stubs, mistakes and mutants."""
     from logitlab.auditing import audit_course
     from logitlab.cli.terminal import console
 

@@ -1,30 +1,25 @@
 """`logitlab export`: final marks into a platform's own grade sheet."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
+from logitlab.cli import options
 from logitlab.errors import KitFault, UsageError
 
 
-class Platform(StrEnum):
-    canvas = "canvas"
-    moodle = "moodle"
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@click.option("--to", type=click.Choice(["canvas", "moodle"], False), required=True, help="Whose sheet it is.")
+@click.option("--sheet", type=options.PATH, required=True, metavar="FILE", help="The grade sheet, as downloaded.")
+@click.option("--out", type=options.PATH, required=True, metavar="FILE", help="Where the filled sheet goes.")
+@click.option("--assignment", metavar="NAME", help="Its title or id, if Canvas's sheet has several.")
+@click.option("--force", is_flag=True, help="Replace an earlier export.")
+def export(folder: Path, to: str, sheet: Path, out: Path, assignment: str | None, force: bool) -> None:
+    """Fill in Canvas's or Moodle's grade sheet with the final marks.
 
-
-def export(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that `logitlab grade` wrote.")],
-    to: Annotated[Platform, Option(case_sensitive=False, help="Whose sheet it is.")],
-    sheet: Annotated[Path, Option(metavar="FILE", help="The grade sheet, as downloaded.")],
-    out: Annotated[Path, Option(metavar="FILE", help="Where the filled sheet goes.")],
-    assignment: Annotated[
-        str | None, Option(metavar="NAME", help="Its title or id, if Canvas's sheet has several.")
-    ] = None,
-    force: Annotated[bool, Option("--force", help="Replace an earlier export.")] = False,
-) -> None:
-    """Fill in Canvas's or Moodle's grade sheet with the final marks."""
+    DIR is the folder that `logitlab grade` wrote.
+    """
     from logitlab.cli.classroom import print_export, print_paths
     from logitlab.exports import canvas, moodle
     from logitlab.exports.sheet import UNGRADED, fill
@@ -35,7 +30,7 @@ def export(
     gradebook = Gradebook.open(folder)
     if gradebook.unattempted:
         raise UsageError(attempts.advice(gradebook.results, gradebook.unattempted))
-    platform = canvas if to == Platform.canvas else moodle
+    platform = canvas if to == "canvas" else moodle
     class_list = ClassList.read(sheet)
     if class_list.platform != to:
         advice = f"Use --to {class_list.platform}." if class_list.platform else platform.SOURCE
@@ -46,7 +41,7 @@ def export(
         raise UsageError(f"--out {out} is a folder. Name a file, like {out / 'upload.csv'}.")
     files = {out: filled.to_csv().encode()}
     paths = {"Sheet to upload": out}
-    if to == Platform.moodle:
+    if to == "moodle":
         paths["Feedback files to upload"] = feedback = out.with_name(f"{out.stem}-feedback.zip")
         files[feedback] = moodle.feedback_zip(filled, gradebook)
     for path, content in files.items():
@@ -55,7 +50,7 @@ def export(
         write_atomically(path, content)
     print_export(filled, gradebook)
     print_paths(paths)
-    if to == Platform.moodle and filled.sheet.delimiter == ";":
+    if to == "moodle" and filled.sheet.delimiter == ";":
         print("In Moodle's upload form, set the separator to semicolon.")
     if ungraded := filled.remarks[UNGRADED]:
         raise KitFault(f"{len(ungraded)} UNGRADED and given no mark. Grade again, or override the mark.")

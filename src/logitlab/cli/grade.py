@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from threading import Thread
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
+import click
 
-from logitlab.cli.options import CourseFolder, NoSandbox, Only, Seed
+from logitlab.cli import options
 from logitlab.errors import KitFault, UsageError
 
 if TYPE_CHECKING:
@@ -14,29 +15,35 @@ if TYPE_CHECKING:
     from logitlab.sandbox.protocol import Confinement
 
 
+@click.command()
+@click.argument("submissions", type=options.PATH, metavar="CLASS")
+@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="Where the results go.")
+@options.only
+@click.option("--roster", type=options.PATH, metavar="FILE", help="A CSV of the class, or a platform's grade sheet.")
+@options.anonymous
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Students at a time. The default is one a core.")
+@options.seed
+@options.course
+@click.option("--assignment", "assignment_name", metavar="NAME", help="Which one, in nbgrader's submitted folder.")
+@click.option("--cluster", metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
+@options.no_sandbox
 def grade(
-    submissions: Annotated[
-        Path,
-        Argument(metavar="CLASS", help="A folder or zip with one submission an entry, or a platform's export."),
-    ],
-    out: Annotated[Path, Option(metavar="DIR", help="Where the results go.")],
-    only: Only = None,
-    roster: Annotated[
-        Path | None, Option(metavar="FILE", help="A CSV of the class, or Canvas's or Moodle's grade sheet.")
-    ] = None,
-    anonymous: Annotated[
-        bool, Option("--anonymous", help="Also write a class report that is safe to project.")
-    ] = False,
-    jobs: Annotated[int | None, Option(min=1, metavar="N", help="Students at a time. [default: all cores]")] = None,
-    seed: Seed = None,
-    course: CourseFolder = None,
-    assignment_name: Annotated[
-        str | None, Option("--assignment", metavar="NAME", help="Which one, in nbgrader's submitted folder.")
-    ] = None,
-    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")] = None,
-    no_sandbox: NoSandbox = False,
+    submissions: Path,
+    out: Path,
+    only: str | None,
+    roster: Path | None,
+    anonymous: bool,
+    jobs: int | None,
+    seed: int | None,
+    course: Path | None,
+    assignment_name: str | None,
+    cluster: str | None,
+    no_sandbox: bool,
 ) -> None:
-    """Grade a class, each submission in a sandbox."""
+    """Grade a class, each submission in a sandbox.
+
+    CLASS is a folder or zip with one submission an entry, or a platform's export.
+    """
     from logitlab.cli.terminal import progress_bar
     from logitlab.course import open_assignment
     from logitlab.gradebook.recording import Recorder
@@ -58,11 +65,19 @@ def grade(
         blank = with_teaching(results_of(assignment, confinement, []), assignment)
         with Journal(out, blank) as journal:
             recorder = Recorder.open(out, class_list, entries, blank.exercises)
+            Thread(target=_prepare_reports).start()
             with progress_bar(len(entries)) as advance:
                 results = replace(blank, students=grade_class(worker, entries, journal, execute, advance))
             changes = recorder.save(results, journal.earlier)
             journal.discard()
             _publish(out, changes, anonymous)
+
+
+def _prepare_reports() -> None:
+    """Do beside the grading what would otherwise keep the other cores idle at the end."""
+    from logitlab.reports.pages import compile_templates
+
+    compile_templates()
 
 
 def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:

@@ -1,34 +1,29 @@
 """`logitlab gradescope`: an autograder to upload."""
 
-from enum import StrEnum, auto
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from logitlab.cli.options import CourseFolder, Only
-
-
-class Visibility(StrEnum):
-    visible = auto()
-    after_due_date = auto()
-    after_published = auto()
-    hidden = auto()
+from logitlab.cli import options
 
 
-def gradescope(
-    out: Annotated[Path, Argument(metavar="OUT.zip", help="The file to write.")],
-    only: Only = None,
-    visibility: Annotated[
-        Visibility, Option(help="When students see their marks and feedback.")
-    ] = Visibility.after_due_date,
-    course: CourseFolder = None,
-) -> None:
+@click.command()
+@click.argument("out", type=options.PATH, metavar="OUT.zip")
+@options.only
+@click.option(
+    "--visibility",
+    type=click.Choice(["visible", "after_due_date", "after_published", "hidden"]),
+    default="after_due_date",
+    show_default=True,
+    help="When students see their marks and feedback.",
+)
+@options.course
+def gradescope(out: Path, only: str | None, visibility: str, course: Path | None) -> None:
     """Build a Gradescope autograder."""
     from logitlab.course import open_assignment
     from logitlab.gradescope.building import build_autograder
 
     assignment = open_assignment(course, only)
-    build_autograder(out, assignment, visibility.value)
+    build_autograder(out, assignment, visibility)
     points = sum(task.points for task in assignment.tasks)
     print(f"Wrote {out}. Upload it under Configure Autograder, and set the autograder's points to {points:g}.")

@@ -1,19 +1,21 @@
 """`logitlab handout`: what a class receives."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument
+import click
 
-from logitlab.cli.options import CourseFolder, Only
+from logitlab.cli import options
 
 
-def handout(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
-    only: Only = None,
-    course: CourseFolder = None,
-) -> None:
-    """Write the students' notebooks and modules, with public checks that need no logitlab."""
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@options.only
+@options.course
+def handout(folder: Path, only: str | None, course: Path | None) -> None:
+    """Write the students' notebooks and modules.
+
+    They go into DIR, a new or empty folder, with public checks that need no logitlab.
+    """
     from logitlab.course import open_assignment
     from logitlab.handout import write_handout
 

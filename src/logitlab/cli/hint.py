@@ -1,20 +1,22 @@
 """`logitlab hint`: help with one exercise, a step at a time."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument
+import click
 
-from logitlab.cli.options import CourseFolder
+from logitlab.cli import options
 from logitlab.errors import UsageError
 
 
-def hint(
-    name: Annotated[str, Argument(metavar="NAME", help="An exercise.")],
-    level: Annotated[int, Argument(min=1, metavar="[LEVEL]", help="How many hints to show.")] = 1,
-    course: CourseFolder = None,
-) -> None:
-    """Give hints for an exercise, from gentle to strong."""
+@click.command()
+@click.argument("name")
+@click.argument("level", type=click.IntRange(1), default=1)
+@options.course
+def hint(name: str, level: int, course: Path | None) -> None:
+    """Give hints for an exercise, from gentle to strong.
+
+    LEVEL is how many to show.
+    """
     from rich.text import Text
 
     from logitlab.cli.terminal import console, print_wrapped

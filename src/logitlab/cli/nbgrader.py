@@ -3,24 +3,34 @@
 import shlex
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from logitlab.cli.options import CourseFolder, NoSandbox, Only, Seed
+from logitlab.cli import options
 from logitlab.errors import UsageError
 
 
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@click.option("--assignment", required=True, metavar="NAME", help="The assignment's name in nbgrader.")
+@options.only
+@options.seed
+@options.course
+@options.no_sandbox
+@click.option("--force", is_flag=True, help="Write the notebook again, and keep a copy of the old one.")
 def nbgrader(
-    folder: Annotated[Path, Argument(metavar="DIR", help="An nbgrader course, or the folder for a new one.")],
-    assignment: Annotated[str, Option(metavar="NAME", help="The assignment's name in nbgrader.")],
-    only: Only = None,
-    seed: Seed = None,
-    course: CourseFolder = None,
-    no_sandbox: NoSandbox = False,
-    force: Annotated[bool, Option("--force", help="Write the notebook again, and keep a copy of the old one.")] = False,
+    folder: Path,
+    assignment: str,
+    only: str | None,
+    seed: int | None,
+    course: Path | None,
+    no_sandbox: bool,
+    force: bool,
 ) -> None:
-    """Add an assignment to an nbgrader course, whose own commands then grade it in our sandbox."""
+    """Add an assignment to an nbgrader course.
+
+    DIR is that course, or the folder for a new one. nbgrader's own commands then grade it in our sandbox.
+    """
     if not find_spec("nbgrader"):
         raise UsageError("This needs nbgrader. Install logitlab with its `nbgrader` extra.")
     from logitlab.nbgrader.adding import add_assignment

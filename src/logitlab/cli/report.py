@@ -2,20 +2,21 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
+from logitlab.cli import options
 from logitlab.errors import UsageError
 
 
-def report(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that holds results.json.")],
-    anonymous: Annotated[
-        bool, Option("--anonymous", help="Also write report-anonymous.html, which is safe to project.")
-    ] = False,
-) -> None:
-    """Rebuild the class report, grades.csv and each student's feedback, without grading."""
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@options.anonymous
+def report(folder: Path, anonymous: bool) -> None:
+    """Rebuild the reports and grades.csv, without grading.
+
+    DIR is the folder that holds results.json.
+    """
     from logitlab import reports, results
     from logitlab.cli.classroom import print_paths, print_warnings
     from logitlab.gradebook import Gradebook

@@ -58,9 +58,8 @@ def _engine_files() -> dict[str, str]:
     files = {"intake/__init__.py": "from .model import Broken, Cell, SourceFile, Submission\n"}
     for path in (path for pattern in COPIED for path in PACKAGE.glob(pattern)):
         name = path.relative_to(PACKAGE)
-        text = re.sub(r"(?m)^from logitlab\.", "from " + "." * len(name.parts), path.read_text(encoding="utf-8"))
-        # Python 3.10 has no `action`.
-        files[name.as_posix()] = text.replace('catch_warnings(action="ignore")', "catch_warnings(record=True)")
+        text = path.read_text(encoding="utf-8")
+        files[name.as_posix()] = re.sub(r"(?m)^from logitlab\.", "from " + "." * len(name.parts), text)
     return files
 
 

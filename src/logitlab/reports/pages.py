@@ -89,6 +89,12 @@ def _figures(gradebook: Gradebook, shown: Callable[[Sample], Sample]) -> dict[st
     }
 
 
+def compile_templates() -> None:
+    """Pay ahead for what the first page would."""
+    for name in _environment().list_templates(["html"]):
+        _environment().get_template(name)
+
+
 def _render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
 
