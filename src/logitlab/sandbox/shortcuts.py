@@ -22,9 +22,10 @@ class ShortcutWatch(ExitStack):
                 self.functions.setdefault(module, []).append(function)
 
     def __enter__(self) -> "ShortcutWatch":
-        for module in self.functions.keys() & sys.modules.keys():
+        imported = [module for module in self.functions if module in sys.modules]
+        for module in imported:
             self._wrap(module)
-        if self.packages or self.functions.keys() - sys.modules.keys():
+        if self.packages or len(imported) < len(self.functions):
             for set_tracer in (sys.settrace, threading.settrace):
                 set_tracer(self._trace)
                 self.callback(set_tracer, None)
