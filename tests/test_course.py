@@ -4,11 +4,14 @@ import pytest
 from kit import grade, logitlab
 from samples import ANSWERS
 
-from logitlab.course import Course, bank
+from logitlab.course import Course, bank, open_assignment
+from logitlab.handout.sheets import stored_sheet
 
 # Noted while collecting, since the first command that runs would renew them.
 COURSE = Course.open()
 STALE_AT_START = bank.stale_units(COURSE, COURSE.bank_folder, COURSE.seed, COURSE.units)
+WHOLE = open_assignment()
+STALE_AT_START += [name for name in WHOLE.catalogue if not stored_sheet(WHOLE, name)]
 
 
 @pytest.fixture(scope="module", params=[0, 1], ids="seed {}".format)
@@ -50,5 +53,5 @@ def test_the_audit_passes():
 
 
 def test_the_stored_bank_is_up_to_date():
-    """An installed course is read-only, so its bank must never need drawing again."""
+    """An installed course is read-only, so its bank and its public cases must never need drawing again."""
     assert STALE_AT_START == []

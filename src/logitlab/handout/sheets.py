@@ -22,7 +22,7 @@ DRAWN_BY = ("cases.py", "variants.py")
 def public_sheets(assignment: Assignment) -> dict[str, Sheet]:
     """Read the tasks' sheets. One that is absent or out of date is drawn, on all cores."""
     names = [task.name for task in assignment.tasks]
-    sheets = {name: sheet for name in names if (sheet := _stored(assignment, name))}
+    sheets = {name: sheet for name in names if (sheet := stored_sheet(assignment, name))}
     stale = [name for name in reversed(names) if name not in sheets]  # the late exercises are the costly ones
     for name, sheet in run_all(partial(_draw, assignment.course, assignment.bank), stale):
         sheets[name] = sheet
@@ -32,7 +32,7 @@ def public_sheets(assignment: Assignment) -> dict[str, Sheet]:
     return {name: sheets[name] for name in names}
 
 
-def _stored(assignment: Assignment, name: str) -> Sheet | None:
+def stored_sheet(assignment: Assignment, name: str) -> Sheet | None:
     with suppress(OSError, EOFError, ValueError, zlib.error):
         document = json.loads(gzip.decompress(_path(assignment, name).read_bytes()))
         if document["origin"] == _origin(assignment.bank, name):
