@@ -1,7 +1,9 @@
 """Time every command on small and large inputs, with the peak memory of all its processes together."""
 
 import argparse
+import os
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -32,7 +34,11 @@ def measure(label: str, *args: Any, runs: int = 1) -> None:
         times.append(time.perf_counter() - start)
         if code > 1:
             sys.exit(f"{label} failed")
-    print(f"{label:58}{min(times):8.2f} s" + (f"{peak / 2**20:7.0f} MB" if min(times) > 3 else ""), flush=True)
+    show(label, min(times), f"{peak / 2**20:7.0f} MB" if min(times) > 3 else "")
+
+
+def show(label: str, seconds: float, memory: str = "") -> None:
+    print(f"{label:58}{seconds:8.2f} s{memory}", flush=True)
 
 
 def _memory(process: psutil.Process) -> int:
@@ -63,9 +69,29 @@ def commands(folder: Path) -> None:
     measure("--help", "--help", runs=5)
     measure("check: one NumPy exercise, from cold", "check", work, "--only", "gradient", runs=5)
     measure("check: the whole course", "check", work, "--only", ",".join(everything), runs=2)
+    watch(work)
     grade("one student, drawing a bank for the whole course", work.parent, ",".join(everything), "--seed", 5)
     measure("handout", "handout", folder / "handout")
+    measure("nbgrader", "nbgrader", folder / "nbgrader", "--assignment", "lab")
+    measure("gradescope", "gradescope", folder / "autograder.zip")
+    measure("init", "init", folder / "mine")
+    measure("handout: the first of that course", "handout", folder / "mine-handout", "--course", folder / "mine")
     measure("audit", "audit")
+
+
+def watch(work: Path) -> None:
+    """Time from a save that changes one answer to the finished screen."""
+    line, source, times = ["logitlab", "check", work, "--watch"], work.read_text(encoding="utf-8"), []
+    with subprocess.Popen(line, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+        for save in range(21):
+            start = time.perf_counter()
+            if save:
+                work.write_text(f"{source}\ndef odds_ratio(w, delta):\n    return w + {save}\n", encoding="utf-8")
+            next(row for row in process.stdout or () if "Checked at" in row)
+            times.append(time.perf_counter() - start)
+        process.terminate()
+    work.write_text(source, encoding="utf-8")
+    show("check --watch: from a save to its verdict, the median", statistics.median(times[1:]))
 
 
 def classes(folder: Path) -> None:
@@ -87,6 +113,17 @@ def scale(folder: Path) -> None:
         grade(f"{size}, core", write_scripts(students, folder / f"class{size}"), "core")
 
 
+def cluster(folder: Path) -> None:
+    from distributed import LocalCluster
+
+    work = write_scripts(right_class(names("core"), 300, spoil_every=10), folder / "sent")
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as nodes:
+        scheduler, command = time.process_time(), os.times()
+        grade("300, core, on two Dask workers", work, "core", "--cluster", nodes.scheduler_address)
+        show("  CPU time of the command", sum(os.times()[2:4]) - sum(command[2:4]))
+        show("  CPU time of the scheduler", time.process_time() - scheduler)
+
+
 def reports(folder: Path) -> None:
     from playwright.sync_api import sync_playwright
 
@@ -100,11 +137,11 @@ def reports(folder: Path) -> None:
             start = time.perf_counter()
             page.goto((out / "report.html").as_uri())
             page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-            print(f"{f'opening that report: {size}':58}{time.perf_counter() - start:8.2f} s", flush=True)
+            show(f"opening that report: {size}", time.perf_counter() - start)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (commands, classes, reports, scale)}
+    parts = {part.__name__: part for part in (commands, classes, reports, scale, cluster)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     with TemporaryDirectory() as folder:
