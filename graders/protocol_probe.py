@@ -115,7 +115,12 @@ def find_leaks(call, sheet, outcomes):
     witness = Experiment(BOTH, first, twin)
     levels = [best_match(outcome, case.accepted, sheet.tolerance).level for case, outcome in trials]
     if min(levels) == Level.RIGHT and not witness.movements():
-        return _chance_in_a_tie(first)
+        # A fallback on the test set may wait for a bad score, and a random pick among ten ties may repeat by luck.
+        flipped = (first.shortened(y_test=1 - first.study.y_test) for _ in range(2 if first.may_be_random else 1))
+        if not any(Experiment("", first, run).movements() for run in flipped):
+            return []
+        if chance := _chance([first]):
+            return chance
     if chance := _chance_in_c(first):
         return chance
 
@@ -194,12 +199,6 @@ def _chance(runs):
     repeats = (Experiment("with the very same arguments", run, again) for run in runs for again in run.repeats)
     moved = next((repeat for repeat in repeats if repeat.movements()), None)
     return [moved.finding("not-reproducible")] if moved else []
-
-
-def _chance_in_a_tie(first):
-    """Ten thresholds tie in the first study, so a random pick agrees with its twin's one time in ten."""
-    tries = (Experiment("", first, first.shortened()) for _ in range(2))
-    return _chance([first]) if first.may_be_random and any(each.movement(THRESHOLD) for each in tries) else []
 
 
 def _chance_in_c(first):

@@ -1,4 +1,4 @@
-"""The leak probe costs a right answer nothing, accuses nobody by chance, and copes with junk."""
+"""The leak probe costs a right answer little, accuses nobody by chance, and copes with junk."""
 
 from dataclasses import replace
 
@@ -31,8 +31,8 @@ def probe(sheet, answer, may_be_random=True):
     return [finding.pitfall for finding in find_leaks(call, sheet, outcomes)], len(made)
 
 
-def test_a_right_answer_is_called_three_times(sheet):
-    assert probe(sheet, RIGHT, may_be_random=False) == ([], 3)
+def test_a_right_answer_is_called_only_once_more(sheet):
+    assert probe(sheet, RIGHT, may_be_random=False) == ([], 4)
 
 
 def test_a_wrong_but_honest_answer_is_not_accused(sheet):

@@ -55,8 +55,8 @@ class Student:
         parts = solution_parts(unit)
         self.fill(unit, imports=parts.pop(""), **parts)
 
-    def run(self, *args):
-        options = {"cwd": self.folder, "env": ENVIRONMENT, "capture_output": True, "text": True}
+    def run(self, *args, **options):
+        options |= {"cwd": self.folder, "env": ENVIRONMENT, "capture_output": True, "text": True, "timeout": 300}
         return subprocess.run([self.python, *args], **options)
 
     def check(self, *names):

@@ -1,6 +1,7 @@
 """Stop a student's code that does not end, and say so."""
 
 import _thread
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,9 +34,17 @@ def time_limit(seconds: float) -> Iterator[Limit]:
         limit.expired = True
         _thread.interrupt_main()
 
+    # A shell's background job starts with Ctrl-C ignored, and then so is the timer.
+    ignored = (
+        signal.getsignal(signal.SIGINT) == signal.SIG_IGN and threading.current_thread() is threading.main_thread()
+    )
+    if ignored:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(seconds, expire)
     timer.start()
     try:
         yield limit
     finally:
         timer.cancel()
+        if ignored:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
