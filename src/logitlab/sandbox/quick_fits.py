@@ -1,4 +1,7 @@
-"""Spare scikit-learn the work that it repeats, which is much of a small cross-validation. No result changes."""
+"""Spare scikit-learn the work that it repeats, which is much of a small cross-validation. No result changes.
+
+What is remembered stays within one student's process. A function that the installed version lacks is passed over.
+"""
 
 import inspect
 import pickle
@@ -6,20 +9,24 @@ import sys
 import warnings
 from collections.abc import Callable
 from functools import wraps
-from types import NoneType
+from types import ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
 Function = Callable[..., Any]
+Key = tuple[Any, ...]
 
 # Asked about each array at each step, though for a NumPy array the answer never varies.
 KIND_OF_ARRAY = {"is_into_dataframe", "is_into_series", "get_namespace_and_device"}
+# Asked about the same labels for every C and every threshold.
+ABOUT_LABELS = {"type_of_target", "unique_labels", "_one_hot_encoding_multiclass_target"}
 RANDOM_SOLVERS = ("sag", "saga", "liblinear")
 PIPELINE_LINK = "_parent_callback_ctx"  # a pipeline lends it to each step during a fit
 IGNORE_ALL = ("ignore", None, Warning, None, 0)
+SCALARS = {NoneType, bool, int, float, str, np.float64, np.int64, ModuleType}
 LARGEST_ARRAY = 2_000  # numbers
-MOST_FITS_KEPT = 256
+MOST_KEPT = 256
 
 
 def prepare_fits(linear_model: Any) -> None:
@@ -38,10 +45,11 @@ def prepare_fits(linear_model: Any) -> None:
     for function in [np.unique, *constructors, *map(inspect.unwrap, (log_loss, confusion_matrix))]:
         vars(function)["__signature__"] = inspect.signature(function)
     for module in [module for name, module in sys.modules.items() if name.startswith(("sklearn.", "narwhals.stable"))]:
-        for name in KIND_OF_ARRAY.intersection(vars(module)):
-            setattr(module, name, _answered_for_arrays(getattr(module, name)))
+        for names, quicken in ((KIND_OF_ARRAY, _answered_for_arrays), (ABOUT_LABELS, _answered_once)):
+            for name in names & vars(module).keys():
+                setattr(module, name, quicken(getattr(module, name)))
     for kind in (StandardScaler, linear_model.LogisticRegression):
-        kind.fit = _remembering(kind)
+        kind.fit = _fitted_once(kind)
 
 
 def _answered_for_arrays(question: Function) -> Function:
@@ -53,26 +61,36 @@ def _answered_for_arrays(question: Function) -> Function:
     return ask
 
 
-def _remembering(kind: Any) -> Function:
-    """Return a `fit` that does not repeat itself within one student's process.
+def _answered_once(question: Function) -> Function:
+    answers: dict[Key, bytes] = {}
 
-    A fold's scaler is the same for every C, and a probe that changes the test set leaves honest fits as they were.
-    """
-    fit, fitted = kind.fit, dict[bytes, bytes]()
+    @wraps(question)
+    def ask(*args: Any, **kwargs: Any) -> Any:
+        key = _key([*args, *kwargs, *kwargs.values()])
+        if key in answers:
+            return pickle.loads(answers[key])
+        answer = question(*args, **kwargs)
+        if key and len(answers) < MOST_KEPT:
+            answers[key] = pickle.dumps(answer)
+        return answer
+
+    return ask
+
+
+def _fitted_once(kind: Any) -> Function:
+    """A fold's scaler is the same for every C, and a probe that changes the test set leaves honest fits as they were."""
+    fit, fitted = kind.fit, dict[Key, bytes]()
 
     @wraps(fit)
     def fit_once(self: Any, *args: Any, **kwargs: Any) -> Any:
-        before = _state(self)
-        plain = type(self) is kind and all(map(_is_plain, [*before.values(), *args, *kwargs.values()]))
-        # Code that listens for a ConvergenceWarning must get one each time.
-        if not plain or before.get("solver") in RANDOM_SOLVERS or warnings.filters[:1] != [IGNORE_ALL]:
-            return fit(self, *args, **kwargs)
-        key = pickle.dumps((before, args, kwargs, np.geterr()))
+        state = _state(self)
+        repeatable = type(self) is kind and state.get("solver") not in RANDOM_SOLVERS
+        key = _key([*state, *state.values(), *args, *kwargs, *kwargs.values()]) if repeatable else None
         if key in fitted:
             vars(self).update(pickle.loads(fitted[key]))
             return self
         fit(self, *args, **kwargs)
-        if len(fitted) < MOST_FITS_KEPT:
+        if key and len(fitted) < MOST_KEPT:
             fitted[key] = pickle.dumps(_state(self))
         return self
 
@@ -83,7 +101,18 @@ def _state(estimator: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(estimator).items() if name != PIPELINE_LINK}
 
 
-def _is_plain(value: Any) -> bool:
-    if type(value) is np.ndarray:
-        return value.dtype.kind in "fib" and value.size <= LARGEST_ARRAY
-    return type(value) in (NoneType, bool, int, float, str, np.float64, np.int64)
+def _key(values: list[Any]) -> Key | None:
+    """Return None unless the values are plain, and no code is listening for a warning that a repeat would not give."""
+    key = tuple(map(_by_value, [*values, *np.geterr().values()]))
+    return key if warnings.filters[:1] == [IGNORE_ALL] and None not in key else None
+
+
+def _by_value(value: Any) -> Key | None:
+    kind = type(value)
+    if kind in SCALARS:
+        return kind, value
+    if kind is np.ndarray and value.dtype.kind in "fib" and value.size <= LARGEST_ARRAY:
+        return value.dtype.str, value.shape, value.tobytes()
+    if kind is list and len(value) <= LARGEST_ARRAY and all(type(item) is int for item in value):
+        return kind, *value
+    return None
