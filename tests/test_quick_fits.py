@@ -3,10 +3,13 @@
 import subprocess
 import sys
 
+from kit import grade
+
 FITS = """
 import sys, warnings
 import numpy as np, pandas as pd
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix, log_loss
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -37,6 +40,10 @@ with quiet():
         see(GridSearchCV(model, {"logisticregression__C": [0.1, 9]}, cv=2).fit(X, y).best_estimator_[-1])
         seen.append(StandardScaler().fit(X).partial_fit(X + 1).mean_.round(10).tolist())
         seen.append(hasattr(StandardScaler().fit(pd.DataFrame(X, columns=[*"abc"])).fit(X), "feature_names_in_"))
+        for labels in ([0, 1], [1, 0], None):
+            table = confusion_matrix(y, X[:, 0] > 0, labels=labels)
+            seen += [table.tolist(), log_loss(y, np.linspace(0.1, 0.9, 30), labels=labels)]
+            table += 1
         with warnings.catch_warnings(record=True, action="always") as heard:
             LogisticRegression(max_iter=5).fit(X, y)
         seen.append([warning.category.__name__ for warning in heard])
@@ -56,3 +63,16 @@ def test_no_result_warning_or_error_changes():
     )
     assert plain.count("ConvergenceWarning") == 2
     assert warmed == plain
+
+
+def test_a_banned_call_is_seen_though_it_repeats_an_earlier_one(tmp_path):
+    """The last line makes the grader read the file both ways, and so run the same calls twice."""
+    answer = """
+        from sklearn import linear_model, metrics
+        def confusion_counts(y, p, threshold, unused=linear_model):
+            tn, fp, fn, tp = metrics.confusion_matrix(y, p >= threshold, labels=[0, 1]).ravel()
+            return tp, fp, fn, tn
+        confusion_counts = (lambda f: f)(confusion_counts)
+    """
+    mark = grade(tmp_path, {"ana.py": answer}, only="confusion_counts")["ana"]["exercises"]["confusion_counts"]
+    assert (mark["score"], mark["pitfalls"]) == (0, ["library-shortcut"])
