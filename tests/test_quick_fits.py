@@ -70,7 +70,8 @@ def test_a_banned_call_is_seen_though_it_repeats_an_earlier_one(tmp_path):
     answer = """
         from sklearn import linear_model, metrics
         def confusion_counts(y, p, threshold, unused=linear_model):
-            tn, fp, fn, tp = metrics.confusion_matrix(y, p >= threshold, labels=[0, 1]).ravel()
+            cells = {(a, b): metrics.confusion_matrix([a], [b], labels=[0, 1]) for a in (0, 1) for b in (0, 1)}
+            tn, fp, fn, tp = sum(cells[a, int(b)] for a, b in zip(y, p >= threshold)).ravel()
             return tp, fp, fn, tn
         confusion_counts = (lambda f: f)(confusion_counts)
     """
