@@ -61,7 +61,7 @@ class Pool(ExitStack):
                         own.worker.send(job)
                     own.worker.send(item)
                     result, error = own.worker.recv()
-                except (EOFError, ConnectionError):
+                except (EOFError, OSError):
                     vars(own).pop("worker", None)
                     continue
                 if error:
@@ -113,7 +113,7 @@ def _serve(pipe: Connection, lifeline: Connection, inherited: Connection | None)
             os._exit(0)
 
     threading.Thread(target=end_with_the_command).start()
-    with suppress(EOFError, ConnectionError):
+    with suppress(EOFError, OSError):
         job = pipe.recv()
         gc.freeze()
         while True:

@@ -65,11 +65,12 @@ def grade(
         blank = with_teaching(results_of(assignment, confinement, []), assignment)
         with Journal(out, blank) as journal:
             recorder = Recorder.open(out, class_list, entries, blank.exercises)
-            Thread(target=_prepare_reports).start()
+            (preparing := Thread(target=_prepare_reports)).start()
             with progress_bar(len(entries)) as advance:
                 results = replace(blank, students=grade_class(worker, entries, journal, execute, advance))
             changes = recorder.save(results, journal.earlier)
             journal.discard()
+            preparing.join()
             _publish(out, changes, anonymous)
 
 
@@ -85,6 +86,7 @@ def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:
     from logitlab import reports, results
     from logitlab.cli.classroom import print_changes, print_class, print_paths, print_warnings
     from logitlab.gradebook import Gradebook, attempts, decisions
+    from logitlab.gradebook.text import listed
 
     book = Gradebook.open(out)
     print_class(book)
@@ -94,6 +96,4 @@ def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:
     records = {"Full record": out / results.FILE_NAME, "Overrides and late work": out / decisions.FILE_NAME}
     print_paths(reports.write_reports(book, out, anonymous) | records)
     if ungraded := [row.student.id for row in book.rows if row.student.ungraded]:
-        raise KitFault(
-            f"{len(ungraded)} UNGRADED through a fault of the kit, not to be read as 0: {', '.join(ungraded[:20])}"
-        )
+        raise KitFault(f"{len(ungraded)} UNGRADED through a fault of the kit, not to be read as 0: {listed(ungraded)}")
