@@ -20,7 +20,7 @@ from typing import Any
 
 import nbformat
 import numpy as np
-from classes import Student, write_scripts
+from classes import WITH_SKLEARN, Student, write_scripts
 
 from logitlab.checking.show import size
 from logitlab.course import Assignment
@@ -48,7 +48,8 @@ def asserts(assignment: Assignment) -> dict[str, list[str]]:
     """Write the test of a usual course for each exercise, from the first cases of our bank."""
     tests = {}
     for task in assignment.tasks:
-        sheet, lines = assignment.bank.sheet(task.name), []
+        sheet = assignment.bank.sheet(task.name)
+        lines = ["np.random.seed(0)"] if task.name in WITH_SKLEARN else []  # as we do, for sag and saga
         for case in sorted(sheet.checks[0].cases, key=lambda case: (len(case.accepted), size(case.args)))[:3]:
             expected = _common_part(case.accepted)
             lines.append(f"got = {task.name}(*{_literal(case.args)})")
