@@ -177,7 +177,9 @@ def otter(folder: Path, assignment: Assignment, students: list[Student]) -> Time
     with zipfile.ZipFile(folder / "autograder.zip", "w") as archive:
         archive.writestr("otter_config.json", "{}")
         for name, lines in asserts(assignment).items():
-            case = {"code": "\n".join(f">>> {line}" for line in lines)}
+            # A doctest fails on whatever the answer prints.
+            quiet = ["import contextlib", *(f"with contextlib.redirect_stdout(None): {line}" for line in lines)]
+            case = {"code": "\n".join(f">>> {line}" for line in quiet)}
             test = {"name": name, "points": 1, "suites": [{"cases": [case], "type": "doctest"}]}
             archive.writestr(f"tests/{name}.py", f"OK_FORMAT = True\ntest = {test!r}\n")
     for student in students:
