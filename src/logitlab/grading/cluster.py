@@ -33,7 +33,7 @@ class _Node(WorkerPlugin):
         self._files = {name: (course.root / name).read_bytes() for name in course.source_files}
 
     def setup(self, worker: Any) -> None:
-        self._folder = TemporaryDirectory(prefix="logitlab-")
+        self._folder = TemporaryDirectory(dir=worker.local_directory)  # which Dask clears, also after a kill
         self._same_kit = kit_identity() == self._kit
         self._by_thread: dict[int, Worker] = {}
         for name, content in self._files.items():
