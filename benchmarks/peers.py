@@ -22,8 +22,8 @@ import nbformat
 import numpy as np
 from classes import WITH_SKLEARN, Student, write_scripts
 
-from logitlab.checking.show import size
 from logitlab.course import Assignment
+from logitlab.portable.checking.show import size
 from logitlab.workers import usable_cores
 
 CORES = usable_cores()

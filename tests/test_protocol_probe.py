@@ -8,8 +8,8 @@ from kit import ROOT, grade
 
 from graders.protocol_model import Recipe, Study, error_rate, swapped_cost
 from graders.protocol_probe import find_leaks
-from logitlab.checking.calling import Outcome, call_all
 from logitlab.course import open_assignment
+from logitlab.portable.checking.calling import Outcome, call_all
 
 RIGHT = Recipe(tie_breaks=[min])
 

@@ -13,7 +13,7 @@ from sklearn.metrics import confusion_matrix, log_loss
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from logitlab.checking.calling import quiet
+from logitlab.portable.checking.calling import quiet
 from logitlab.sandbox.warming import warm_up
 
 warm_up(sys.argv[1:])

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from logitlab.checking.verdict import Status
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
+from logitlab.portable.checking.verdict import Status
 
 FORMAT = 1
 FILE_NAME = "results.json"

@@ -15,12 +15,12 @@ import pytest
 from logitlab.authoring.drawing import draw_sheet
 from logitlab.authoring.loading import load_unit
 from logitlab.authoring.tracing import alternatives
-from logitlab.checking.calling import call_all
-from logitlab.checking.sheet import Sheet
-from logitlab.checking.verdict import judge
 from logitlab.course import Course
 from logitlab.handout import notebook_of, notebook_pieces
 from logitlab.handout.cases import key_of
+from logitlab.portable.checking.calling import call_all
+from logitlab.portable.checking.sheet import Sheet
+from logitlab.portable.checking.verdict import judge
 
 UNITS = Course.open().units
 

@@ -12,7 +12,8 @@ from handins import HALF, NOTEBOOK, SCRIPT, as_bytes, cells, code, notebook, par
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logitlab.intake import limits, list_class, read_submission, single_entry
+from logitlab.intake import list_class, read_submission, single_entry
+from logitlab.portable.reading import limits
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 import pytest
 from made_up import mark, report, save, student
 
-from logitlab.checking.general import GENERAL
 from logitlab.course import open_assignment
 from logitlab.grading.teaching import LESSONS, read_lessons
+from logitlab.portable.checking.general import GENERAL
 from tests import kit
 
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Protocol
 
 from logitlab.answers.statements import Statement, changed_names, is_stub, split
-from logitlab.checking.text import printable
 from logitlab.intake import Broken, Cell, SourceFile, Submission
+from logitlab.portable.checking.text import printable
 from logitlab.sandbox.protocol import STUDENT_FILE
 
 DEEPEST_SET_UP = 8  # calls within calls

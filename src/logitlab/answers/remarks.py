@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from logitlab.answers.finding import Answer, Strength, Work, parameters
 from logitlab.answers.statements import FUNCTIONS, Statement, is_stub
-from logitlab.checking.calling import Failure
-from logitlab.checking.text import printable
 from logitlab.intake import Broken, Cell
+from logitlab.portable.checking.calling import Failure
+from logitlab.portable.checking.text import printable
 
 
 def why_missing(work: Work, name: str) -> str:

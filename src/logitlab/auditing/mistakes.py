@@ -7,11 +7,11 @@ import numpy as np
 
 from logitlab.authoring.exercise import Exercise, Function, Spelling
 from logitlab.authoring.tracing import alternatives
-from logitlab.checking import general
-from logitlab.checking.calling import Outcome, call_all
-from logitlab.checking.compare import flatten
-from logitlab.checking.sheet import Sheet
-from logitlab.checking.verdict import Verdict, judge
+from logitlab.portable.checking import general
+from logitlab.portable.checking.calling import Outcome, call_all
+from logitlab.portable.checking.compare import flatten
+from logitlab.portable.checking.sheet import Sheet
+from logitlab.portable.checking.verdict import Verdict, judge
 
 
 def verdict_of(exercise: Exercise, sheet: Sheet, function: Function) -> Verdict:

@@ -11,14 +11,14 @@ from logitlab.authoring.exercise import CheckPlan, Exercise, Spelling
 from logitlab.authoring.loading import blaming, load_unit
 from logitlab.authoring.strategies import sample
 from logitlab.authoring.tracing import is_caught, traces_of
-from logitlab.checking.calling import Outcome, call_all, fresh
-from logitlab.checking.compare import PERFECT, best_match, blew_up
-from logitlab.checking.plain import pack, unpack
-from logitlab.checking.sheet import Case, Check, Sheet
-from logitlab.checking.show import show_call
 from logitlab.course.bank import Listing, pack_unit
 from logitlab.course.folder import Course
 from logitlab.errors import KitFault, UsageError
+from logitlab.portable.checking.calling import Outcome, call_all, fresh
+from logitlab.portable.checking.compare import PERFECT, best_match, blew_up
+from logitlab.portable.checking.plain import pack, unpack
+from logitlab.portable.checking.sheet import Case, Check, Sheet
+from logitlab.portable.checking.show import show_call
 from logitlab.workers import run_all
 
 MARGIN = 0.5  # the share of the tolerance within which the sound answers must agree

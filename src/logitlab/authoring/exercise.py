@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 from hypothesis.strategies import SearchStrategy
 
-from logitlab.checking.calling import Outcome
-from logitlab.checking.sheet import Pitfall, Sheet, Symptom, Tolerance
-from logitlab.checking.verdict import Finding
+from logitlab.portable.checking.calling import Outcome
+from logitlab.portable.checking.sheet import Pitfall, Sheet, Symptom, Tolerance
+from logitlab.portable.checking.verdict import Finding
 
 Function = Callable[..., Any]
 Call = Callable[[Sequence[tuple[Any, ...]]], list[Outcome]]

@@ -12,8 +12,11 @@ from types import ModuleType
 from logitlab.authoring.exercise import Exercise, Probe
 from logitlab.course.folder import Course
 from logitlab.errors import KitFault, UsageError
+from logitlab.portable.checking import compare, general
 
 PACKAGES = ("solutions", "graders")
+# The graders that `logitlab init` copied in 0.1.0 import these.
+MOVED = {"logitlab.checking.compare": compare, "logitlab.checking.general": general}
 _ONE_AT_A_TIME = threading.Lock()  # a cluster's worker may grade on several threads
 
 
@@ -74,6 +77,7 @@ def _importing_from(root: Path) -> Iterator[None]:
     for name in PACKAGES:
         sys.modules[name] = ModuleType(name)
         sys.modules[name].__path__ = [str(root / name)]
+    sys.modules.update(MOVED)
     importlib.invalidate_caches()
     try:
         yield

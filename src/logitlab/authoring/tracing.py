@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from logitlab.authoring.exercise import ANY_OF, Exercise, Spelling
-from logitlab.checking.calling import Outcome, call_all
-from logitlab.checking.compare import Level, best_match, blew_up, flatten
-from logitlab.checking.sheet import Case, Check, Sample, Trace
-from logitlab.checking.show import size
+from logitlab.portable.checking.calling import Outcome, call_all
+from logitlab.portable.checking.compare import Level, best_match, blew_up, flatten
+from logitlab.portable.checking.sheet import Case, Check, Sample, Trace
+from logitlab.portable.checking.show import size
 
 SAMPLES = 8  # for each check
 SAMPLES_OF_A_PAIR = 4

@@ -8,13 +8,13 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from logitlab.checking.text import printable
 from logitlab.cli.terminal import console
 from logitlab.exports.sheet import Filled
 from logitlab.gradebook import Gradebook, Row
 from logitlab.gradebook.history import Changes
 from logitlab.gradebook.matching import described
 from logitlab.gradebook.text import counted, listed, points
+from logitlab.portable.checking.text import printable
 from logitlab.results import Student
 
 MOST_ROWS = 60

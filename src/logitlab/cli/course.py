@@ -16,9 +16,9 @@ def list_exercises(only: str | None, course: Path | None) -> None:
     from rich import box
     from rich.table import Table
 
-    from logitlab.checking.general import GENERAL
     from logitlab.cli.terminal import console
     from logitlab.course import open_assignment
+    from logitlab.portable.checking.general import GENERAL
 
     tasks = open_assignment(course, only).tasks
     table = Table("Unit", "Exercise", "Points", "Tags", "Pitfalls", box=box.SIMPLE_HEAD, pad_edge=False)

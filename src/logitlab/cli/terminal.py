@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from logitlab.checking.text import printable
+from logitlab.portable.checking.text import printable
 from logitlab.results import Mark, Student
 
 STYLES = {

@@ -10,15 +10,16 @@ from pathlib import Path
 from rich.columns import Columns
 from rich.text import Text
 
-from logitlab.checking.text import printable
 from logitlab.cli.hint import hint_command
 from logitlab.cli.progress import Progress
 from logitlab.cli.terminal import STYLES, console, print_mark, print_note
 from logitlab.course import Task
 from logitlab.errors import UsageError
 from logitlab.grading import Grader
-from logitlab.intake import Submission, limits, read_submission, single_entry
-from logitlab.intake.names import environment_parts, is_litter
+from logitlab.intake import Submission, read_submission, single_entry
+from logitlab.portable.checking.text import printable
+from logitlab.portable.reading import limits
+from logitlab.portable.reading.names import environment_parts, is_litter
 from logitlab.results import Mark
 
 POLL_SECONDS = 0.04

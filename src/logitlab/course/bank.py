@@ -12,10 +12,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from logitlab.checking.sheet import Sheet
 from logitlab.course.folder import Course
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
+from logitlab.portable.checking.sheet import Sheet
 
 FORMAT = 1
 INDEX = "index.json"

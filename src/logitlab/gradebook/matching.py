@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from logitlab.gradebook.people import ClassList, Person
 from logitlab.gradebook.text import label, words
-from logitlab.intake.names import nfc, stem
+from logitlab.portable.reading.names import nfc, stem
 from logitlab.results import Student
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from logitlab.errors import UsageError
 from logitlab.gradebook.table import Record, Table
 from logitlab.gradebook.text import label, listed, number
-from logitlab.intake.names import tidied
+from logitlab.portable.reading.names import tidied
 
 IDS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "userid", "canvasid", "canvasuserid"),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from logitlab.errors import UsageError
-from logitlab.intake import formats
+from logitlab.portable.reading import formats
 
 MOST_LISTED = 12
 

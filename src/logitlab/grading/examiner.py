@@ -6,10 +6,10 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from logitlab.checking.calling import Failure, Outcome
-from logitlab.checking.verdict import Finding, Verdict, judge
 from logitlab.course import Assignment, Task
 from logitlab.grading.running import Run
+from logitlab.portable.checking.calling import Failure, Outcome
+from logitlab.portable.checking.verdict import Finding, Verdict, judge
 from logitlab.sandbox.protocol import Calls
 
 MOST_VERDICTS_KEPT = 20_000

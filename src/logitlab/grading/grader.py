@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from logitlab.answers import Answer, Slice, Work, remarks
-from logitlab.checking.calling import Outcome
-from logitlab.checking.verdict import Verdict, judge
 from logitlab.course import Assignment, Task
 from logitlab.grading.examiner import Examiner
 from logitlab.grading.records import fault_verdict, mark_of, student_of
 from logitlab.grading.reference import Reference
 from logitlab.grading.running import Run, Runner
 from logitlab.intake import Entry, Submission, read_submission
+from logitlab.portable.checking.calling import Outcome
+from logitlab.portable.checking.verdict import Verdict, judge
 from logitlab.results import Mark, Student
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.protocol import Confinement

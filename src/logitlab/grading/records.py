@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 
-from logitlab.checking.text import printable
-from logitlab.checking.verdict import Verdict
 from logitlab.course import Assignment, Task
 from logitlab.files import PACKAGE
 from logitlab.intake import Entry, Submission
+from logitlab.portable.checking.text import printable
+from logitlab.portable.checking.verdict import Verdict
 from logitlab.results import Exercise, Mark, Provenance, Results, Student
 
 LONGEST_CODE = 8_000

@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import Any
 
 from logitlab.answers import Slice, Work
-from logitlab.checking.calling import Outcome
 from logitlab.course import Assignment
 from logitlab.errors import KitFault
 from logitlab.grading.running import libraries_for
 from logitlab.intake import read_submission, single_entry
+from logitlab.portable.checking.calling import Outcome
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.protocol import Calls, Limits
 from logitlab.sandbox.session import Helper, Session, Stopped

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from logitlab.answers import Slice
-from logitlab.checking.calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure, Outcome
 from logitlab.course import Task
+from logitlab.portable.checking.calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure, Outcome
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.protocol import Calls
 from logitlab.sandbox.session import Helper, Session, Stopped

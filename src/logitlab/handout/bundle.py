@@ -17,9 +17,9 @@ FOLDER = "_checks"  # intake never grades a folder of this name
 # These must need only NumPy and Python 3.10.
 COPIED = (
     "answers/*.py",
-    "checking/*.py",
+    "portable/checking/*.py",
     "handout/offline/*.py",
-    *(f"intake/{name}.py" for name in ("layout", "limits", "model", "names", "tree")),
+    *(f"portable/reading/{name}.py" for name in ("layout", "limits", "model", "names", "tree")),
     *(f"sandbox/{name}.py" for name in ("loader", "protocol", "shortcuts")),
 )
 PATIENCE = 5  # times the grader's limit, which counts only CPU time and no imports
@@ -55,7 +55,7 @@ def packed(package: str, files: Mapping[str, str]) -> str:
 
 def _engine_files() -> dict[str, str]:
     """Return the copies, which import each other relatively."""
-    files = {"intake/__init__.py": "from .model import Broken, Cell, SourceFile, Submission\n"}
+    files = {"intake/__init__.py": "from ..portable.reading.model import Broken, Cell, SourceFile, Submission\n"}
     for path in (path for pattern in COPIED for path in PACKAGE.glob(pattern)):
         name = path.relative_to(PACKAGE)
         text = path.read_text(encoding="utf-8")

@@ -9,12 +9,12 @@ from typing import Any
 from logitlab.authoring.drawing import draw_sheet
 from logitlab.authoring.exercise import CheckPlan, Exercise, Spelling
 from logitlab.authoring.tracing import is_caught, traces_of
-from logitlab.checking.compare import Level, compare
-from logitlab.checking.plain import pack
-from logitlab.checking.sheet import Case, Check, Sheet, Tolerance, Trace
-from logitlab.checking.show import MOST_ITEMS, size
 from logitlab.errors import KitFault
 from logitlab.handout.variants import Args, neighbours, reordered, shortened
+from logitlab.portable.checking.compare import Level, compare
+from logitlab.portable.checking.plain import pack
+from logitlab.portable.checking.sheet import Case, Check, Sheet, Tolerance, Trace
+from logitlab.portable.checking.show import MOST_ITEMS, size
 
 PUBLIC_SEED = -1  # a course's seed is never negative
 FEWEST_CASES = 5  # of each check

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from logitlab.authoring.loading import blaming
 from logitlab.authoring.stubs import Stubs, stubs_of
-from logitlab.checking.sheet import Sheet
 from logitlab.course import Assignment, Course, Task
 from logitlab.course.folder import unknown
 from logitlab.errors import UsageError
 from logitlab.handout.sheets import public_sheets
+from logitlab.portable.checking.sheet import Sheet
 
 PLOTS = "plots"
 

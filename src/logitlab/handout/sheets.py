@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from logitlab.authoring.loading import blaming, load_unit
-from logitlab.checking.sheet import Sheet
 from logitlab.course import Assignment, Bank, Course
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.handout.cases import public_sheet
+from logitlab.portable.checking.sheet import Sheet
 from logitlab.workers import run_all
 
 DRAWN_BY = ("cases.py", "variants.py")

@@ -5,9 +5,10 @@ them into statements. Only the first step can fail; the others put what went wro
 """
 
 from logitlab.intake.entries import list_class, single_entry
+from logitlab.intake.entry import Entry
 from logitlab.intake.fetching import fetch
-from logitlab.intake.model import Broken, Cell, Entry, SourceFile, Submission, Upload
-from logitlab.intake.parsing import parse
+from logitlab.portable.reading.model import Broken, Cell, SourceFile, Submission, Upload
+from logitlab.portable.reading.parsing import parse
 
 __all__ = [
     "Broken",

@@ -15,10 +15,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO
 
-from logitlab.intake import limits
-from logitlab.intake.limits import Budget, TooLarge, Unreadable
-from logitlab.intake.names import decode_name, nfc, path_parts
-from logitlab.intake.tree import LINK, DiskFile, File, Folder, MemoryFile, open_source, pack
+from logitlab.portable.reading import limits
+from logitlab.portable.reading.limits import Budget, TooLarge, Unreadable
+from logitlab.portable.reading.names import decode_name, nfc, path_parts
+from logitlab.portable.reading.tree import LINK, DiskFile, File, Folder, MemoryFile, open_source, pack
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # bits of a zip member's flags
 _UNICODE_PATH = 0x7075  # the extra field in which 7-Zip and WinZip put the true name

@@ -8,11 +8,12 @@ from itertools import count
 from pathlib import Path
 
 from logitlab.errors import UsageError
-from logitlab.intake import archives, formats, limits, platforms
-from logitlab.intake.limits import TooLarge, Unreadable
-from logitlab.intake.model import Entry, Part
-from logitlab.intake.names import backup_of, stem, tidied
-from logitlab.intake.tree import DiskFile, Folder, Node, PackedFolder, disk_node
+from logitlab.intake import archives, platforms
+from logitlab.intake.entry import Entry, Part
+from logitlab.portable.reading import formats, limits
+from logitlab.portable.reading.limits import TooLarge, Unreadable
+from logitlab.portable.reading.names import backup_of, stem, tidied
+from logitlab.portable.reading.tree import DiskFile, Folder, Node, PackedFolder, disk_node
 
 
 def single_entry(path: Path) -> Entry:

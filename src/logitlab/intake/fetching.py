@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from logitlab.intake import archives, formats, limits
-from logitlab.intake.limits import MB, Budget, TooLarge, Unreadable
-from logitlab.intake.model import Entry, Upload
-from logitlab.intake.names import backup_of, finality, is_code_name, path_parts, tidied
-from logitlab.intake.tree import DiskFile, File, Folder, MemoryFile, Node, as_submission
+from logitlab.intake import archives
+from logitlab.intake.entry import Entry
+from logitlab.portable.reading import formats, limits
+from logitlab.portable.reading.limits import MB, Budget, TooLarge, Unreadable
+from logitlab.portable.reading.model import Upload
+from logitlab.portable.reading.names import backup_of, finality, is_code_name, path_parts, tidied
+from logitlab.portable.reading.tree import DiskFile, File, Folder, MemoryFile, Node, as_submission
 
 
 def fetch(entry: Entry) -> Upload:

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from logitlab.errors import UsageError
-from logitlab.intake import formats, limits
-from logitlab.intake.limits import Unreadable
-from logitlab.intake.model import Entry, Part
-from logitlab.intake.names import is_code_name, tidied
-from logitlab.intake.tree import File, Folder, Node
+from logitlab.intake.entry import Entry, Part
+from logitlab.portable.reading import formats, limits
+from logitlab.portable.reading.limits import Unreadable
+from logitlab.portable.reading.names import is_code_name, tidied
+from logitlab.portable.reading.tree import File, Folder, Node
 
 _CANVAS_FILE = r"_(?:(?P<upload>\d{%d,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _CANVAS_NAMED = r"(?P<name>[^\sA-Z.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{%d,})" + _CANVAS_FILE

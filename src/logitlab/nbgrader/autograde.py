@@ -18,7 +18,6 @@ from nbgrader.preprocessors import AssignLatePenalties, SaveAutoGrades
 from nbgrader.utils import is_grade, is_solution, is_task, rmtree
 from traitlets import HasTraits, import_item
 
-from logitlab.checking.text import printable
 from logitlab.course import Assignment, open_assignment
 from logitlab.errors import KitFault, UsageError
 from logitlab.files import write_atomically
@@ -32,6 +31,7 @@ from logitlab.nbgrader.marked import exercise_of, marked_notebook
 from logitlab.nbgrader.record import RECORDS, Record, record_folder
 from logitlab.nbgrader.scores import Scores, students_with_marks
 from logitlab.nbgrader.source import TAG
+from logitlab.portable.checking.text import printable
 from logitlab.results import Student
 
 

@@ -11,9 +11,10 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 
 from logitlab.errors import UsageError
-from logitlab.intake import Entry, formats, single_entry
-from logitlab.intake.limits import Unreadable
-from logitlab.intake.tree import DiskFile
+from logitlab.intake import Entry, single_entry
+from logitlab.portable.reading import formats
+from logitlab.portable.reading.limits import Unreadable
+from logitlab.portable.reading.tree import DiskFile
 
 TIMESTAMP = "timestamp.txt"
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # what nbgrader's exchange adds, and needs to return feedback

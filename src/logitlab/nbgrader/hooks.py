@@ -13,9 +13,9 @@ from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.plugins import ExportPlugin
 from nbgrader.utils import temp_attrs
 
-from logitlab.checking.text import printable
 from logitlab.errors import KitFault, UsageError
 from logitlab.nbgrader.record import is_ours, our_assignments
+from logitlab.portable.checking.text import printable
 
 _stock_autograde, _stock_export = Autograde.start, ExportApp.start
 

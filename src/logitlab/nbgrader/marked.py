@@ -13,10 +13,11 @@ from html import escape
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from logitlab.checking.text import printable
-from logitlab.intake import Entry, fetch, formats
-from logitlab.intake.limits import TooLarge, Unreadable
+from logitlab.intake import Entry, fetch
 from logitlab.nbgrader.source import TAG
+from logitlab.portable.checking.text import printable
+from logitlab.portable.reading import formats
+from logitlab.portable.reading.limits import TooLarge, Unreadable
 from logitlab.results import Mark, Student
 
 COLUMNS = 100  # the feedback page does not wrap a cell's output

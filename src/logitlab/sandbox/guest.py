@@ -18,8 +18,8 @@ from typing import IO, Any
 import numpy as np
 import numpy.random
 
-from logitlab.checking.calling import OUT_OF_MEMORY, quiet, record
-from logitlab.checking.plain import pack
+from logitlab.portable.checking.calling import OUT_OF_MEMORY, quiet, record
+from logitlab.portable.checking.plain import pack
 from logitlab.sandbox import proof
 from logitlab.sandbox.loader import Loader, locate
 from logitlab.sandbox.protocol import LARGEST_REPLY, Program, Start, receive, send

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.checking.calling import Failure, Outcome, fresh
-from logitlab.checking.compare import as_numbers
+from logitlab.portable.checking.calling import Failure, Outcome, fresh
+from logitlab.portable.checking.compare import as_numbers
 from logitlab.sandbox.protocol import STUDENT_FILE, Program, Step
 
 LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib"}  # no file of a student's shadows these

@@ -12,8 +12,8 @@ from typing import IO, Any, Literal, TypeVar
 
 import psutil
 
-from logitlab.checking.calling import CRASH, TIMEOUT, Failure, Outcome
-from logitlab.checking.plain import unpack
+from logitlab.portable.checking.calling import CRASH, TIMEOUT, Failure, Outcome
+from logitlab.portable.checking.plain import unpack
 from logitlab.sandbox.proof import Targets
 from logitlab.sandbox.protocol import LARGEST_REPLY, Calls, Program, receive, send
 from logitlab.sandbox.watchdog import Allowance

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from logitlab.checking.calling import quiet
+from logitlab.portable.checking.calling import quiet
 from logitlab.sandbox.quick_fits import prepare_fits
 
 _done: set[str] = set()

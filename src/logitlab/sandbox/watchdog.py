@@ -11,7 +11,7 @@ from typing import Protocol
 
 import psutil
 
-from logitlab.checking.calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure
+from logitlab.portable.checking.calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure
 from logitlab.sandbox.protocol import Limits
 
 TICK = 0.05

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from ...checking.text import printable
+from ...portable.checking.text import printable
 from .folder import Folder
 from .library import Library
 from .report import Summary

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...checking.calling import Failure, Locator, quiet
-from ...checking.feedback import describe_failure
+from ...portable.checking.calling import Failure, Locator, quiet
+from ...portable.checking.feedback import describe_failure
 from .library import ROOT
 from .report import Report
 from .timing import time_limit

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ...answers import Answer, Slice, Work, remarks
-from ...checking.calling import Failure, quiet
-from ...checking.feedback import describe_failure
-from ...intake.model import Submission
-from ...intake.names import finality, is_code_name, is_litter
+from ...portable.checking.calling import Failure, quiet
+from ...portable.checking.feedback import describe_failure
+from ...portable.reading.model import Submission
+from ...portable.reading.names import finality, is_code_name, is_litter
 from ...sandbox.loader import Loader
 from ...sandbox.protocol import Program
 from ...sandbox.shortcuts import ShortcutWatch

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from ...checking.sheet import Sheet
+from ...portable.checking.sheet import Sheet
 
 INDEX = "index.json"
 ROOT = __name__.rsplit(".", 3)[0]  # the package that this copy lies in

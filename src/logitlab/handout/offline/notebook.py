@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ...checking.calling import quiet
+from ...portable.checking.calling import quiet
 from ...sandbox.protocol import STUDENT_FILE
 from .drawing import Picture, draw
 from .folder import Folder

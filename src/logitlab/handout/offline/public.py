@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...checking.calling import Locator, Outcome, quiet, record
-from ...checking.choices import chosen_letters, describe_form
-from ...checking.feedback import describe_failure
-from ...checking.sheet import Sheet
-from ...checking.verdict import judge
+from ...portable.checking.calling import Locator, Outcome, quiet, record
+from ...portable.checking.choices import chosen_letters, describe_form
+from ...portable.checking.feedback import describe_failure
+from ...portable.checking.sheet import Sheet
+from ...portable.checking.verdict import judge
 from .library import Entry
 from .report import Report
 from .timing import Limit, time_limit

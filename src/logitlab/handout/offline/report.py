@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Literal
 
-from ...checking.calling import Failure
-from ...checking.text import printable
+from ...portable.checking.calling import Failure
+from ...portable.checking.text import printable
 from .timing import BY_THE_USER
 
 State = Literal["passed", "failed", "missing", "unchecked", "note"]

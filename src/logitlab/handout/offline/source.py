@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...intake import layout
-from ...intake.model import Broken, Cell, SourceFile
+from ...portable.reading import layout
+from ...portable.reading.model import Broken, Cell, SourceFile
 
 CELL_MAGIC = re.compile(r"\s*%%(?!(time|capture|prun)\b)")  # of a cell that is not run as it stands
 LINE_MAGIC = re.compile(r"\s*(\w+ *= *)?[%!?]|\s*[\w.]+\?+\s*$|(pip3?|conda|cd|ls) +[^\s=(]")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ...checking.calling import TIMEOUT, Failure
+from ...portable.checking.calling import TIMEOUT, Failure
 
 BY_THE_USER = "was still running when you stopped it"
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from logitlab.intake.formats import plain_text
-from logitlab.intake.layout import indentation, is_code
-from logitlab.intake.model import Broken
-from logitlab.intake.names import module_name
+from .formats import plain_text
+from .layout import indentation, is_code
+from .model import Broken
+from .names import module_name
 
 RUNS_PYTHON = {"time", "capture", "prun", "debug", "python", "python3", "memit"}
 WRITES_FILE = {"writefile", "file"}

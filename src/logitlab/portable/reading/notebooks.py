@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from logitlab.intake import limits
-from logitlab.intake.formats import plain_text
-from logitlab.intake.limits import TooLarge, Unreadable
+from . import limits
+from .formats import plain_text
+from .limits import TooLarge, Unreadable
 
 _PROSE = ("markdown", "raw", "heading", "html", "plaintext")
 _AGAIN = "Open it in Jupyter or Colab, save it, and hand it in again."

@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from logitlab.intake import layout, limits, magics
-from logitlab.intake.layout import is_code, is_heading
-from logitlab.intake.limits import Budget
-from logitlab.intake.model import Broken
+from . import layout, limits, magics
+from .layout import is_code, is_heading
+from .limits import Budget
+from .model import Broken
 
 Piece = ast.stmt | Broken
 

@@ -1,8 +1,8 @@
 """The wording of notes on a submission's code, and their limits."""
 
-from logitlab.intake import limits
-from logitlab.intake.model import Cell, SourceFile
-from logitlab.intake.names import tidied
+from . import limits
+from .model import Cell, SourceFile
+from .names import tidied
 
 
 def on_syntax(files: list[SourceFile]) -> list[str]:

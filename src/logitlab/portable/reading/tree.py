@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from logitlab.intake import limits
-from logitlab.intake.limits import Unreadable
-from logitlab.intake.names import decode_name, environment_parts, is_litter, nfc
+from . import limits
+from .limits import Unreadable
+from .names import decode_name, environment_parts, is_litter, nfc
 
 LINK = "is a link, which was not followed. Hand in the file itself."
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from logitlab.intake.model import Cell
+from .model import Cell
 
 _LOOKS_LIKE_CODE = re.compile(r"^(def \w+ *\(|class \w+ *[(:]|import \w|from [\w.]+ import |\w+ *= *lambda\b)", re.M)
 _FENCED = re.compile(r"^ *(```|~~~).*?(^ *\1|\Z)", re.MULTILINE | re.DOTALL)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from logitlab.intake.names import is_code_name
+from .names import is_code_name
 
 HEAD_BYTES = 4096  # enough to tell any format
 

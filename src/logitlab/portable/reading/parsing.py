@@ -4,12 +4,12 @@ import ast
 import re
 import warnings
 
-from logitlab.intake import formats, limits, magics, notes, retyped
-from logitlab.intake.limits import Budget, TooLarge, Unreadable
-from logitlab.intake.model import Broken, Cell, SourceFile, Submission, Upload
-from logitlab.intake.names import is_code_name, is_litter, path_parts, tidied
-from logitlab.intake.notebooks import is_notebook_text, notebook_cells
-from logitlab.intake.syntax import Parser
+from . import formats, limits, magics, notes, retyped
+from .limits import Budget, TooLarge, Unreadable
+from .model import Broken, Cell, SourceFile, Submission, Upload
+from .names import is_code_name, is_litter, path_parts, tidied
+from .notebooks import is_notebook_text, notebook_cells
+from .syntax import Parser
 
 _DEFINES_FUNCTION = re.compile(r"^[^\S\n]*+(def \w+ *\(|\w++ *= *lambda\b)", re.MULTILINE)
 _NEVER_CODE = re.compile(r"\.(csv|tsv|log|pyi|patch|diff|rej)$", re.IGNORECASE)
