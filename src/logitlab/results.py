@@ -22,6 +22,8 @@ class Mark:
     feedback: str = ""  # plain text; a blank line parts paragraphs
     code: str = ""  # the answer and its own helpers, as written
     fingerprint: str = ""  # equal for answers that return the same wrong values
+    needs: list[str] = field(default_factory=list)  # what the grader's machine lacked, as pip spells it
+    if_counted: dict[str, Any] = field(default_factory=dict)  # the fields that differ if that failure is to count
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Provenance:
     bank_digest: str
     libraries: dict[str, str]  # versions
     confinement: str
+    packages_digest: str = ""  # of all that students' code can import
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from student import SIGMOID
 from logitlab.cli.progress import Progress
 from logitlab.course import open_assignment
 from logitlab.grading import OWN_WORK, Grader
-from logitlab.intake import read_submission, single_entry
+from logitlab.intake import fetch, single_entry
 
 COMMAND = [sys.executable, "-m", "logitlab"]
 MIRRORED = SIGMOID.replace("-z", "z")
@@ -93,11 +93,11 @@ def test_only_changed_answers_run_again_and_the_marks_are_those_of_a_full_check(
         for text, rerun, next_up in saves:
             work.write_text(text)
             marked.clear()
-            submission = read_submission(single_entry(work))
-            list(progress.update(submission))
+            upload = fetch(single_entry(work))
+            list(progress.update(upload))
             assert marked == rerun
             assert (progress.next_task and progress.next_task.name) == next_up
-            assert progress.marks == mark(submission, progress.tasks)[0]
+            assert progress.marks == mark(upload, progress.tasks).marks
 
 
 def test_no_line_of_feedback_ends_in_a_space(tmp_path):

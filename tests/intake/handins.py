@@ -6,7 +6,9 @@ import json
 import tarfile
 import zipfile
 
-from logitlab.intake import Upload, parse, read_submission, single_entry
+from logitlab.intake import decode, fetch, single_entry
+from logitlab.portable.reading.model import Upload
+from logitlab.portable.reading.parsing import parse
 
 IMPORT = "import math\n"
 HALF = 'def half(x):\n    """Halve."""\n    if x:\n        return x / 2\n    return 0\n'
@@ -61,12 +63,16 @@ def write(path, content):
     return path
 
 
+def read_submission(entry):
+    return parse(decode(fetch(entry)))
+
+
 def read(path, content):
     return read_submission(single_entry(write(path, content)))
 
 
 def parsed(content, name="lab.py"):
-    return parse(Upload({name: as_bytes(content)}))
+    return parse(decode(Upload({name: as_bytes(content)})))
 
 
 def cells(submission):

@@ -5,10 +5,10 @@ import unicodedata
 import zipfile
 
 import pytest
-from handins import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, paths, write, zipped
+from handins import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, paths, read_submission, write, zipped
 
 from logitlab.errors import UsageError
-from logitlab.intake import fetch, list_class, parse, read_submission, single_entry
+from logitlab.intake import fetch, list_class, single_entry
 
 PACKINGS = {
     "folder": dict,

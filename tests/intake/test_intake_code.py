@@ -16,7 +16,6 @@ from handins import (
     paths,
 )
 
-from logitlab.intake import Upload, parse
 from logitlab.portable.reading import limits
 
 COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"

@@ -8,11 +8,26 @@ import zipfile
 from functools import reduce
 
 import pytest
-from handins import HALF, NOTEBOOK, SCRIPT, as_bytes, cells, code, notebook, parsed, paths, read, tarred, write, zipped
+from handins import (
+    HALF,
+    NOTEBOOK,
+    SCRIPT,
+    as_bytes,
+    cells,
+    code,
+    notebook,
+    parsed,
+    paths,
+    read,
+    read_submission,
+    tarred,
+    write,
+    zipped,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logitlab.intake import list_class, read_submission, single_entry
+from logitlab.intake import list_class, single_entry
 from logitlab.portable.reading import limits
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")

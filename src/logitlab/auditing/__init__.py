@@ -1,5 +1,6 @@
 """Test a course itself, through the same path that marks students."""
 
+import ast
 import doctest
 import io
 import re
@@ -10,7 +11,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from logitlab.answers import Slice, Work
 from logitlab.auditing.mistakes import general_mistakes, verdict_of
 from logitlab.auditing.mutants import mutants_of
 from logitlab.authoring.building import stale_stubs
@@ -19,7 +19,10 @@ from logitlab.authoring.loading import load_unit
 from logitlab.course import Task, open_assignment
 from logitlab.grading import OWN_WORK
 from logitlab.grading.grader import GraderOnDemand
-from logitlab.intake import Submission, read_submission, single_entry
+from logitlab.grading.solutions import read_work
+from logitlab.intake import fetch, single_entry
+from logitlab.portable.answers.uses import Uses
+from logitlab.portable.reading.model import Upload
 from logitlab.results import Mark
 from logitlab.workers import run_all
 
@@ -101,8 +104,8 @@ class _Auditor(GraderOnDemand):
     def _audit_mutants(self, exercise: Exercise, task: Task, report: Report) -> None:
         task = replace(task, limits=replace(task.limits, seconds=task.listing.seconds or MUTANT_SECONDS))
         survivors = []
-        for name, submission in self._mutants(task):
-            status = self._mark(submission, task).status
+        for name, upload in self._mutants(task):
+            status = self._mark(upload, task).status
             if status == "passed":
                 survivors.append(name)
                 fault = f"the mutant `{name}` passes. Add a case that fails it, or list it with `.equivalent(...)`."
@@ -112,24 +115,25 @@ class _Auditor(GraderOnDemand):
         for name in exercise.equivalents.keys() - survivors:
             report.faults.append(f"`{name}` is listed as equivalent, but is caught or does not exist. Remove it.")
 
-    def _mutants(self, task: Task) -> Iterator[tuple[str, Submission]]:
+    def _mutants(self, task: Task) -> Iterator[tuple[str, Upload]]:
         """Alter the solution and its private helpers in place, one change at a time."""
-        work = Work(submission := self._folder("solutions"), self.assignment.catalogue)
-        answer = work.answer(task.name)
-        assert answer
-        own = [statement.node for statement in Slice(work, answer).own_statements()]
-        return ((name, submission) for name in mutants_of(own))
+        work = read_work(self.assignment, self.assignment.course.root / "solutions")
+        uses, files = Uses(work, work.answers[task.name]), self._folder("solutions").files
+        for name in mutants_of([statement.node for statement in uses.own_statements]):
+            trees = {script.path: ast.Module(script.source.cells[0].statements, []) for script in uses.scripts}
+            data = {path: content for path, content in files.items() if not path.endswith(".py")}
+            yield name, Upload({path: ast.unparse(tree).encode() for path, tree in trees.items()} | data)
 
     @cached_property
     def _unit(self) -> Callable[[str], dict[str, Exercise]]:
         return cache(lambda unit: {each.name: each for each in load_unit(self.assignment.course, unit)})
 
     @cached_property
-    def _folder(self) -> Callable[[str], Submission]:
-        return cache(lambda name: read_submission(single_entry(self.assignment.course.root / name)))
+    def _folder(self) -> Callable[[str], Upload]:
+        return cache(lambda name: fetch(single_entry(self.assignment.course.root / name)))
 
-    def _mark(self, submission: Submission, task: Task) -> Mark:
-        return self.grader.mark(submission, [task])[0][task.name]
+    def _mark(self, upload: Upload, task: Task) -> Mark:
+        return self.grader.mark(upload, [task]).marks[task.name]
 
 
 def _audit_examples(exercise: Exercise, report: Report) -> None:

@@ -11,7 +11,7 @@ from logitlab.course import Assignment, Bank, Course, open_assignment
 from logitlab.course.folder import SETTINGS
 from logitlab.errors import UsageError
 from logitlab.files import require_empty, write_atomically
-from logitlab.sandbox.protocol import Limits
+from logitlab.portable.running.protocol import Limits
 
 SETTINGS_TEMPLATE = """\
 title = {title}
@@ -29,6 +29,11 @@ exercises = []
 [limits]
 seconds = {limits.seconds:g}
 memory_mb = {limits.memory_mb}
+
+# What students' code runs on, if not this machine's own Python and libraries.
+# [environment]
+# python = "3.12"
+# packages = ["numpy==2.0.2", "scikit-learn==1.6.1", "tqdm"]
 
 # An exercise that is not listed has the points that its grader gives it.
 [points]

@@ -1,5 +1,6 @@
 """`logitlab check`: one's own work."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -32,6 +33,8 @@ def check(submission: Path | None, only: str | None, as_json: bool, watching: bo
     entry = single_entry(path)
     assignment = open_assignment(course, only)
     with Grader(assignment, OWN_WORK) as grader:
+        if obstacles := grader.sandbox.obstacles:
+            print(f"logitlab: the code runs unconfined, since {'; '.join(obstacles)}.", file=sys.stderr)
         if watching:
             from logitlab.cli.watch import watch
 
@@ -40,9 +43,10 @@ def check(submission: Path | None, only: str | None, as_json: bool, watching: bo
     if as_json:
         print(results_of(assignment, grader.sandbox.confinement, [student]).dumps(), end="")
     else:
-        from logitlab.cli.terminal import print_student
+        from logitlab.cli.terminal import print_needs, print_student
 
         print_student(student)
+        print_needs([student], "Install what is lacking, or declare it in the course's course.toml:")
     raise _exit({mark.status for mark in student.exercises.values()})
 
 

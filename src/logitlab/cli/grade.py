@@ -12,7 +12,7 @@ from logitlab.errors import KitFault, UsageError
 
 if TYPE_CHECKING:
     from logitlab.gradebook.history import Changes
-    from logitlab.sandbox.protocol import Confinement
+    from logitlab.sandbox.policy import Confinement
 
 
 @click.command()

@@ -1,6 +1,6 @@
 """Results on a terminal. Students' text goes through `Text` and `printable`, so it is never markup or control."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -44,6 +44,15 @@ def print_student(student: Student) -> None:
     passed = sum(mark.status == "passed" for mark in student.exercises.values())
     summary = f"{passed} of {len(student.exercises)} passed, {student.score:g} of {student.max_score:g} points"
     console.print(Text(f"\n{summary}", "bold"))
+
+
+def print_needs(students: Iterable[Student], advice: str) -> None:
+    """Print the `[environment]` in which the answers that this machine cannot run would run."""
+    if needs := {need for student in students for mark in student.exercises.values() for need in mark.needs}:
+        from logitlab.sandbox.environment import declaration
+
+        print_wrapped(Text.assemble(("\nSome answers need what this machine does not have. ", "bold yellow"), advice))
+        console.print(f"\n{declaration(needs)}\n", soft_wrap=True)
 
 
 def print_mark(name: str, mark: Mark) -> None:

@@ -16,9 +16,10 @@ from logitlab.cli.terminal import STYLES, console, print_mark, print_note
 from logitlab.course import Task
 from logitlab.errors import UsageError
 from logitlab.grading import Grader
-from logitlab.intake import Submission, read_submission, single_entry
+from logitlab.intake import fetch, single_entry
 from logitlab.portable.checking.text import printable
 from logitlab.portable.reading import limits
+from logitlab.portable.reading.model import Upload
 from logitlab.portable.reading.names import environment_parts, is_litter
 from logitlab.results import Mark
 
@@ -33,10 +34,10 @@ def watch(path: Path, grader: Grader, course: Path | None) -> set[str]:
     with suppress(KeyboardInterrupt):
         for _ in _saves(path):
             try:
-                submission = read_submission(single_entry(path))
+                upload = fetch(single_entry(path))
             except UsageError as error:  # deleted, or between the two steps of a save
-                submission = Submission([], notes=[str(error)])
-            for _ in progress.update(submission):
+                upload = Upload({}, (str(error),))
+            for _ in progress.update(upload):
                 _draw(progress, path, course)
     return {mark.status for mark in progress.marks.values()}
 

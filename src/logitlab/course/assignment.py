@@ -7,7 +7,8 @@ from pathlib import Path
 from logitlab.course.bank import Bank, Listing
 from logitlab.course.folder import LIMIT_NAMES, SETTINGS, Course, unknown
 from logitlab.errors import UsageError
-from logitlab.sandbox.protocol import Limits
+from logitlab.portable.answers.work import Signature
+from logitlab.portable.running.protocol import Limits
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,15 @@ class Assignment:
     bank: Bank  # holds at least the tasks' sheets
     tasks: list[Task]  # in teaching order
     catalogue: dict[str, Listing]  # every exercise of the course, chosen or not
+
+    @property
+    def signatures(self) -> dict[str, Signature]:
+        return {name: Signature(listing.unit, listing.parameters) for name, listing in self.catalogue.items()}
+
+    @property
+    def limits(self) -> Limits:
+        """The course's general ones, which hold for each top-level statement."""
+        return _limits(self.course, None)
 
     @property
     def course_digest(self) -> str:
@@ -65,9 +75,10 @@ def _select(catalogue: dict[str, Listing], names: Iterable[str], source: str) ->
     return [listing for name, listing in catalogue.items() if labels[name] & wanted]
 
 
-def _limits(course: Course, listing: Listing) -> Limits:
+def _limits(course: Course, listing: Listing | None) -> Limits:
     """The course's limits, raised to what the grader asks for, unless the course has its own for this exercise."""
     limits = vars(Limits()) | {key: course.limits[key] for key in LIMIT_NAMES if key in course.limits}
-    limits["seconds"] = max(limits["seconds"], listing.seconds or 0)
-    limits |= course.limits.get(listing.name, {})
+    if listing:
+        limits["seconds"] = max(limits["seconds"], listing.seconds or 0)
+        limits |= course.limits.get(listing.name, {})
     return Limits(limits["seconds"], int(limits["memory_mb"]))

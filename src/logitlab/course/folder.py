@@ -3,6 +3,7 @@
 import ast
 import difflib
 import hashlib
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from typing import Any
 
 from logitlab.errors import UsageError
 from logitlab.files import PACKAGE
+from logitlab.sandbox.environment import Environment
 
 SETTINGS = "course.toml"
 LIMIT_NAMES = ("seconds", "memory_mb")
@@ -25,6 +27,7 @@ class Course:
     exercises: list[str] = field(default_factory=list)  # what is graded by default; empty for all
     points: dict[str, float] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)  # limit names, and tables of them by exercise
+    environment: Environment | None = None
 
     @staticmethod
     def open(root: Path | None = None) -> "Course":
@@ -49,6 +52,8 @@ class Course:
         for unit in (unit for unit in listed if unit not in found):
             if unlisted := difflib.get_close_matches(unit.lower(), set(found) - set(listed), cutoff=0.75):
                 raise UsageError(f"{path}: {unknown('unit', unit, unlisted)}")
+        if (declared := settings.get("environment")) is not None:
+            settings["environment"] = Environment(declared.get("python"), tuple(declared.get("packages", ())))
         order = [unit for unit in listed if unit in found]
         return Course(root.resolve(), units=list(dict.fromkeys(order + found)), **settings)
 
@@ -105,6 +110,15 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f"there is no {what} {name!r}." + (f" Did you mean {nearest[0]!r}?" if nearest else "")
 
 
+def _is_requirement(text: str) -> bool:
+    from packaging.requirements import InvalidRequirement, Requirement
+
+    try:
+        return bool(Requirement(text))
+    except InvalidRequirement:
+        return False
+
+
 def _validate(path: Path, settings: dict[str, Any]) -> None:
     def names(value: Any) -> bool:
         return isinstance(value, list) and all(isinstance(name, str) for name in value)
@@ -117,6 +131,11 @@ def _validate(path: Path, settings: dict[str, Any]) -> None:
             return all(name in LIMIT_NAMES and positive(each) for name, each in value.items())
         return key in LIMIT_NAMES and positive(value)
 
+    def declaration(key: str, value: Any) -> bool:
+        if key == "python":
+            return isinstance(value, str) and bool(re.fullmatch(r"3\.[1-9]\d(\.\d+)?", value))
+        return key == "packages" and names(value) and all(map(_is_requirement, value))
+
     def is_table(value: Any) -> bool:
         return isinstance(value, dict)
 
@@ -127,10 +146,12 @@ def _validate(path: Path, settings: dict[str, Any]) -> None:
         "exercises": (names, 'a list of names, like ["core", "logit"]'),
         "points": (is_table, "a table: the line [points], then lines like sigmoid = 2"),
         "limits": (is_table, "a table: the line [limits], then lines like seconds = 5"),
+        "environment": (is_table, 'a table: the line [environment], then lines like python = "3.12"'),
     }
     entry_rules: dict[str, tuple[Any, str]] = {
         "points": (lambda _, value: positive(value), "a positive number, like 2 or 0.5"),
         "limits": (limit, "`seconds` or `memory_mb` with a positive number, or an exercise's table of those"),
+        "environment": (declaration, '`python = "3.10"` or later, in quotes, or like `packages = ["numpy<2", "tqdm"]`'),
     }
     for key, value in settings.items():
         if key not in rules:

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from logitlab.errors import UsageError
+from logitlab.intake.contents import guess_text
 from logitlab.portable.reading import formats
 
 MOST_LISTED = 12
@@ -23,7 +25,7 @@ def read_text(path: Path, largest_mb: int, kind: str) -> str:
     if formats.archive_kind("", head) or formats.foreign_format("", head) or formats.is_binary(head):
         raise UsageError(f"{path} is not {kind}. Save it as {kind}, not in a program's own format.")
     # Names are too little text to tell code pages apart, so only that of Western Excel is taken.
-    text = formats.decode(data, ["cp1252"])
+    text = formats.decode(data, partial(guess_text, code_pages=["cp1252"]))
     if text.count("\ufffd") > data.count("\ufffd".encode()):
         raise UsageError(f"{path} is not in UTF-8. Save it as UTF-8, which Excel calls CSV UTF-8.")
     return text

@@ -1,1 +1,1 @@
-"""Gradescope: `building` makes the autograder's zip, and `running` is what its container runs."""
+"""Gradescope: `building` makes the autograder's zip, and `preparing` and `running` are what its container runs."""

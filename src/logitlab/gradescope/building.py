@@ -14,6 +14,7 @@ from logitlab.course import Assignment
 from logitlab.errors import UsageError
 from logitlab.files import PACKAGE, write_atomically
 from logitlab.gradescope.running import SETTINGS
+from logitlab.sandbox.environment import interpreter_for
 
 SCRIPTS = ("setup.sh", "run_autograder")
 
@@ -30,6 +31,8 @@ def build_autograder(path: Path, assignment: Assignment, visibility: str) -> Non
         "requirements.txt": "\n".join(_requirements()),
         f"kit/logitlab-{version}.dist-info/METADATA": f"Metadata-Version: 2.1\nName: logitlab\nVersion: {version}\n",
     }
+    if course.environment:
+        texts["environment.txt"] = "\n".join(interpreter_for(course.environment).pins())
     members |= {name: text.encode() for name, text in texts.items()}
     members |= {f"course/{name}": (course.root / name).read_bytes() for name in course.source_files}
     members |= {f"course/graders/bank/{unit}.zip": content for unit, content in assignment.bank.units.items()}

@@ -11,8 +11,9 @@ from logitlab.errors import KitFault, UsageError
 from logitlab.files import write_atomically
 from logitlab.grading import Grader
 from logitlab.grading.records import fault_verdict, mark_of
-from logitlab.intake import read_submission, single_entry
+from logitlab.intake import fetch, single_entry
 from logitlab.results import Mark
+from logitlab.sandbox.environment import declaration
 
 SETTINGS = "logitlab.json"
 MEMORY_MB = 320  # with the kit's own processes, this stays under the container's 768 MB
@@ -75,6 +76,8 @@ def main(root: Path) -> None:
     settings = json.loads((source / SETTINGS).read_bytes())
     assignment = open_assignment(source / "course", settings["only"])
     tasks = [_within_memory(task) for task in assignment.tasks]
+    limits = assignment.course.limits | {"memory_mb": min(assignment.limits.memory_mb, MEMORY_MB)}
+    assignment = replace(assignment, course=replace(assignment.course, limits=limits))
 
     def ungraded(fault: Exception) -> dict[str, Mark]:
         return {task.name: mark_of(task, fault_verdict(fault)) for task in tasks}
@@ -82,11 +85,13 @@ def main(root: Path) -> None:
     report = Report(results / "results.json", settings["visibility"], ungraded(UNFINISHED))
     report.save()
     try:
-        submission = read_submission(single_entry(root / "submission"))
-        report.notes += submission.notes
+        upload = fetch(single_entry(root / "submission"))
         with Grader(assignment, ("kernel", "account"), [source, results]) as grader:
             print(f"Confinement: {grader.sandbox.confinement}")  # for staff
-            report.notes += grader.mark(submission, tasks, on_mark=report.add)[1]
+            graded = grader.mark(upload, tasks, on_mark=report.add)
+        report.marks, report.notes = graded.marks, graded.notes
+        if needs := {need for mark in graded.marks.values() for need in mark.needs}:
+            print(f"To grade this, add to course.toml, and build the autograder again:\n{declaration(needs)}")
     except (UsageError, KitFault) as fault:
         report.marks = ungraded(fault)
     report.save()

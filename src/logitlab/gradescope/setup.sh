@@ -21,3 +21,9 @@ python="$runtime/venv/bin/python"
 packages="$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"
 cp -r --no-preserve=mode "$source/kit/." "$packages"
 "$python" -m compileall -q "$packages/logitlab"
+
+# The course's [environment], with the versions that it had where this zip was built.
+if [ -f "$source/environment.txt" ]; then
+    env -u VIRTUAL_ENV PATH=/usr/local/bin:/usr/bin:/bin LOGITLAB_CACHE="$runtime" UV_CONSTRAINT="$source/environment.txt" \
+        "$python" -P -m logitlab.gradescope.preparing "$source/course"
+fi

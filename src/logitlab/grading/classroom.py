@@ -10,7 +10,8 @@ from logitlab.errors import KitFault, UsageError
 from logitlab.grading.grader import GraderOnDemand
 from logitlab.grading.journal import Journal
 from logitlab.grading.records import ungraded_student, with_entry
-from logitlab.intake import Entry, Upload, fetch, parse
+from logitlab.intake import Entry, fetch
+from logitlab.portable.reading.model import Upload
 from logitlab.results import Student
 from logitlab.workers import Pool
 
@@ -31,11 +32,11 @@ class Worker(GraderOnDemand):
     def grade(self, entry: Entry, upload: Upload) -> Student:
         grader = self.grader  # a sandbox that does not hold stops the whole run
         try:
-            student = grader.grade(entry, parse(upload))
+            student = grader.grade(entry, upload)
         except Exception as fault:
             student = ungraded_student(self.assignment, entry, fault)
-        if student.ungraded:  # the next student starts afresh
-            self.abandon()
+        if student.ungraded and not upload.skipped and not any(mark.needs for mark in student.exercises.values()):
+            self.abandon()  # the next student starts afresh
         return student
 
     def on_death(self, job: Job) -> Student:

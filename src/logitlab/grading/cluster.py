@@ -12,10 +12,12 @@ from uuid import uuid4
 from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker
 from distributed.comm.addressing import resolve_address
 
+from logitlab.course import Assignment
 from logitlab.errors import UsageError
 from logitlab.grading.classroom import Job, Worker
-from logitlab.grading.records import kit_identity
-from logitlab.intake import Entry, Upload, fetch
+from logitlab.grading.records import provenance_of
+from logitlab.intake import Entry, fetch
+from logitlab.portable.reading.model import Upload
 from logitlab.results import Student
 
 CONNECT_SECONDS = 10
@@ -28,13 +30,12 @@ class _Node(WorkerPlugin):
 
     def __init__(self, worker: Worker) -> None:
         self.name = f"logitlab-{uuid4().hex}"
-        self._template, self._kit = replace(worker, hidden=[]), kit_identity()
+        self._template, self._kit = replace(worker, hidden=[]), _kit(worker.assignment)
         course = worker.assignment.course
         self._files = {name: (course.root / name).read_bytes() for name in course.source_files}
 
     def setup(self, worker: Any) -> None:
         self._folder = TemporaryDirectory(dir=worker.local_directory)  # which Dask clears, also after a kill
-        self._same_kit = kit_identity() == self._kit
         self._by_thread: dict[int, Worker] = {}
         for name, content in self._files.items():
             Path(self._folder.name, name).parent.mkdir(parents=True, exist_ok=True)
@@ -46,16 +47,21 @@ class _Node(WorkerPlugin):
         self._folder.cleanup()
 
     def grade(self, entry: Entry, upload: Upload) -> Student:
-        if not self._same_kit:
-            raise UsageError(
-                f"The cluster's worker {get_worker().address} has other versions of logitlab, Python or the "
-                "libraries than this machine, so its marks could differ. Install the same ones on every node."
-            )
         if (thread := threading.get_ident()) not in self._by_thread:
             assignment = self._template.assignment
             course = replace(assignment.course, root=Path(self._folder.name))
-            self._by_thread[thread] = replace(self._template, assignment=replace(assignment, course=course))
+            if _kit(assignment := replace(assignment, course=course)) != self._kit:
+                raise UsageError(
+                    f"The cluster's worker {get_worker().address} has other versions of logitlab, Python or the "
+                    "libraries than this machine, so its marks could differ. Install the same ones on every node."
+                )
+            self._by_thread[thread] = replace(self._template, assignment=assignment)
         return self._by_thread[thread].grade(entry, upload)
+
+
+def _kit(assignment: Assignment) -> object:
+    provenance = provenance_of(assignment, "")
+    return provenance.kit_digest, provenance.libraries
 
 
 def _grade_on_node(node: str, entry: Entry, upload: Upload) -> Student:

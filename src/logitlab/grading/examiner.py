@@ -1,70 +1,62 @@
-"""Put one loaded answer through its exercise's cases and probe."""
+"""Put one loaded answer through its exercise's hidden cases and probe."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice
 from typing import Any
 
-from logitlab.course import Assignment, Task
-from logitlab.grading.running import Run
-from logitlab.portable.checking.calling import Failure, Outcome
+from logitlab.course import Assignment
+from logitlab.portable.checking.calling import Outcome
+from logitlab.portable.checking.sheet import Sheet
 from logitlab.portable.checking.verdict import Finding, Verdict, judge
-from logitlab.sandbox.protocol import Calls
+from logitlab.portable.marking.runner import Batches, Loaded
+from logitlab.portable.running.protocol import Calls
 
 MOST_VERDICTS_KEPT = 20_000
 
 
-class Examiner:
+class BankExaminer:
     """Serves a whole class, so that a sheet is read once, and equal replies are judged once."""
 
     def __init__(self, assignment: Assignment) -> None:
-        self._course = assignment.course
-        self.sheet = cache(assignment.bank.sheet)
-        self._calls = cache(self._pickle_calls)
+        self._assignment = assignment
+        self._sheets = cache(assignment.bank.sheet)
+        self._batches = cache(
+            lambda name: Batches.of([[case.args for case in c.cases] for c in self.sheet(name).checks])
+        )
         self._probes = cache(self._load_probe)
         self._verdicts: dict[tuple[str, bytes], Verdict] = {}
 
-    def examine(self, task: Task, run: Run) -> tuple[Verdict, list[Failure]]:
-        outcomes = self._outcomes(task, run)
-        findings = self._probe(task, run, outcomes) if task.listing.probe else None
-        failures = [outcome.failure for of_check in outcomes for outcome in of_check if outcome.failure]
-        key = task.name, run.session.transcript.digest()
-        reusable = not failures and not findings  # an exception quotes the student's own line
+    def sheet(self, name: str) -> Sheet:
+        return self._sheets(name)
+
+    def examine(self, name: str, loaded: Loaded) -> Verdict:
+        outcomes = loaded.call_checks(self._batches(name))
+        findings = self._probe(name, probe, loaded) if (probe := self._assignment.catalogue[name].probe) else None
+        key = name, loaded.session.transcript.digest()
+        reusable = not loaded.failures and not findings  # a stop is not in the transcript
         if reusable and key in self._verdicts:
-            return self._verdicts[key], []
-        verdict = judge(self.sheet(task.name), outcomes, run.session.shortcuts, findings)
+            return self._verdicts[key]
+        verdict = judge(self.sheet(name), outcomes, loaded.session.shortcuts, findings)
         if reusable and len(self._verdicts) < MOST_VERDICTS_KEPT:
             self._verdicts[key] = verdict
-        return verdict, failures
+        return verdict
 
-    def _outcomes(self, task: Task, run: Run) -> list[list[Outcome]]:
-        """One request is quickest. In a fresh process there is no second try, so a crash must spare earlier checks."""
-        together, by_check = self._calls(task.name)
-        if run.fresh:
-            return [run.call(calls) for calls in by_check]
-        outcomes = iter(run.call(together))
-        return [list(islice(outcomes, calls.count)) for calls in by_check]
-
-    def _probe(self, task: Task, run: Run, outcomes: list[list[Outcome]]) -> list[Finding]:
-        if not run.session.alive:
+    def _probe(self, name: str, probe: str, loaded: Loaded) -> list[Finding]:
+        if not loaded.session.alive:
             return []
 
         def call(calls: Sequence[tuple[Any, ...]]) -> list[Outcome]:
-            run.allowance.renew()  # the probe's calls are not the student's to pay for
-            done = run.call(Calls.of(calls))
+            loaded.allowance.renew()  # the probe's calls are not the student's to pay for
+            done = loaded.call(Calls.of(calls))
             return done + [Outcome()] * (len(calls) - len(done))
 
-        may_be_random = run.may_be_random()
-        outcomes = [[replace(outcome, may_be_random=may_be_random) for outcome in of_check] for of_check in outcomes]
-        findings: list[Finding] = self._probes(task.listing.probe)(call, self.sheet(task.name), outcomes)
+        may_be_random = loaded.found.names_chance or loaded.ask("drew_lots") is not False
+        outcomes = [[replace(each, may_be_random=may_be_random) for each in of_check] for of_check in loaded.outcomes]
+        findings: list[Finding] = self._probes(probe)(call, self.sheet(name), outcomes)
         return findings
-
-    def _pickle_calls(self, name: str) -> tuple[Calls, list[Calls]]:
-        by_check = [[case.args for case in check.cases] for check in self.sheet(name).checks]
-        return Calls.of(list(chain(*by_check))), list(map(Calls.of, by_check))
 
     def _load_probe(self, reference: str) -> Any:
         from logitlab.authoring.loading import load_probe
 
-        return load_probe(self._course, reference)
+        return load_probe(self._assignment.course, reference)

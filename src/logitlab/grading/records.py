@@ -1,20 +1,20 @@
 """Make the records that `results.json` holds."""
 
 import hashlib
-import platform
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 
 from logitlab.course import Assignment, Task
 from logitlab.files import PACKAGE
-from logitlab.intake import Entry, Submission
+from logitlab.intake import Entry
 from logitlab.portable.checking.text import printable
 from logitlab.portable.checking.verdict import Verdict
 from logitlab.results import Exercise, Mark, Provenance, Results, Student
+from logitlab.sandbox.environment import interpreter_for
 
 LONGEST_CODE = 8_000
-MOST_NOTES = 40
+MOST_NOTES = 60
 LIBRARIES = ("numpy", "scipy", "scikit-learn")
 
 
@@ -31,20 +31,34 @@ def mark_of(task: Task, verdict: Verdict, code: str = "") -> Mark:
     )
 
 
+def withheld(mark: Mark, needs: list[str]) -> Mark:
+    """Hold back a mark that was lost only for want of a library, or of a version of one."""
+    reason = f"This answer has no mark yet. It needs {', '.join(needs)}, which the grading machine does not have."
+    if_counted = {"status": mark.status, "score": mark.score, "pitfalls": mark.pitfalls, "feedback": mark.feedback}
+    feedback = f"{reason}\n\n{mark.feedback}"
+    return Mark("ungraded", 0.0, mark.max_score, [], feedback, mark.code, needs=needs, if_counted=if_counted)
+
+
+def unopened(cause: str) -> Verdict:
+    return Verdict("ungraded", feedback=f"This exercise has no mark yet, since a file was not read: {printable(cause)}")
+
+
 def fault_verdict(fault: Exception) -> Verdict:
     cause = printable(f"{type(fault).__name__}: {fault}", 300)
     return Verdict("ungraded", feedback=f"This answer has no mark yet, through a fault of the grading kit: {cause}")
 
 
-def student_of(entry: Entry, submission: Submission, marks: dict[str, Mark], notes: Sequence[str] = ()) -> Student:
+def student_of(
+    entry: Entry, marks: dict[str, Mark], notes: Sequence[str] = (), readable: bool = False, digest: str = ""
+) -> Student:
     student = Student(
         id=entry.id,
         score=round(sum(mark.score for mark in marks.values()), 6),
         max_score=round(sum(mark.max_score for mark in marks.values()), 6),
-        notes=[*submission.notes, *notes[:MOST_NOTES]],
+        notes=list(notes[:MOST_NOTES]),
         exercises=marks,
-        readable=bool(submission.files),
-        digest=submission.digest,
+        readable=readable,
+        digest=digest,
     )
     return with_entry(student, entry)
 
@@ -56,20 +70,19 @@ def with_entry(student: Student, entry: Entry) -> Student:
 
 def ungraded_student(assignment: Assignment, entry: Entry, fault: Exception) -> Student:
     marks = {task.name: mark_of(task, fault_verdict(fault)) for task in assignment.tasks}
-    return student_of(entry, Submission([]), marks)
+    return student_of(entry, marks)
 
 
-def kit_identity() -> tuple[str, dict[str, str]]:
-    """Return a digest of the engine's source, and the versions of what students' code runs on."""
+def provenance_of(assignment: Assignment, confinement: str) -> Provenance:
     sources = sorted(path for path in PACKAGE.rglob("*.py") if "bundled" not in path.relative_to(PACKAGE).parts)
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    return digest, {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+    kit_digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    python = interpreter_for(assignment.course.environment)
+    libraries = {"python": python.version} | {name: python.version_of(name) for name in LIBRARIES}
+    digests = kit_digest, assignment.course_digest, assignment.bank.digest
+    return Provenance(version("logitlab"), *digests, libraries, confinement, python.digest())
 
 
 def results_of(assignment: Assignment, confinement: str, students: list[Student]) -> Results:
-    kit_digest, libraries = kit_identity()
-    provenance = Provenance(
-        version("logitlab"), kit_digest, assignment.course_digest, assignment.bank.digest, libraries, confinement
-    )
+    provenance = provenance_of(assignment, confinement)
     exercises = [Exercise(task.name, task.listing.unit, task.points) for task in assignment.tasks]
     return Results(assignment.course.title, assignment.seed, provenance, exercises, students)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from logitlab import tokens
-from logitlab.answers import Slice, Work
 from logitlab.course import Assignment
 from logitlab.errors import UsageError
-from logitlab.intake import read_submission, single_entry
+from logitlab.grading.solutions import read_work
+from logitlab.portable.answers.uses import Uses
 from logitlab.results import Lesson, Results
 
 LESSONS = Path("graders", "teaching.toml")
@@ -49,8 +49,8 @@ def _groups(assignment: Assignment) -> dict[str, list[str]]:
 def _solution_hashes(assignment: Assignment) -> dict[str, list[int]]:
     hashes = {}
     for unit in dict.fromkeys(task.listing.unit for task in assignment.tasks):
-        work = Work(read_submission(single_entry(assignment.course.solution_file(unit))), assignment.catalogue)
+        work = read_work(assignment, assignment.course.solution_file(unit))
         for task in assignment.tasks:
-            if task.listing.unit == unit and (answer := work.answer(task.name)):
-                hashes[task.name] = sorted(tokens.run_hashes(Slice(work, answer).code()))
+            if task.listing.unit == unit and (answer := work.answers.get(task.name)):
+                hashes[task.name] = sorted(tokens.run_hashes(Uses(work, answer).code()))
     return hashes

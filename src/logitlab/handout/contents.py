@@ -2,14 +2,19 @@
 
 import ast
 from dataclasses import dataclass
+from itertools import chain
 
 from logitlab.authoring.loading import blaming
 from logitlab.authoring.stubs import Stubs, stubs_of
-from logitlab.course import Assignment, Course, Task
+from logitlab.course import Assignment, Task
 from logitlab.course.folder import unknown
 from logitlab.errors import UsageError
+from logitlab.grading.solutions import read_work
 from logitlab.handout.sheets import public_sheets
+from logitlab.portable import versions
+from logitlab.portable.answers.uses import Uses
 from logitlab.portable.checking.sheet import Sheet
+from logitlab.sandbox.environment import interpreter_for
 
 PLOTS = "plots"
 
@@ -33,9 +38,11 @@ class Unit:
 
 @dataclass(frozen=True)
 class Handout:
-    course: Course
+    assignment: Assignment
     units: dict[str, Unit]  # in teaching order
     sheets: dict[str, Sheet]  # public ones
+    helpers: dict[str, list[str]]  # for each exercise, the earlier ones that an answer is likely to call
+    met: list[str] | None  # what the declared environment has, out of all that a grader may lack
 
 
 def prepare_handout(assignment: Assignment) -> Handout:
@@ -48,7 +55,18 @@ def prepare_handout(assignment: Assignment) -> Handout:
         tasks = [task for task in assignment.tasks if task.listing.unit == unit]
         plots = [plot for plot in _plots(assignment, unit) if set(plot.needs) <= set(names)]
         units[unit] = Unit(unit, stubs, tasks, plots)
-    return Handout(course, units, public_sheets(assignment))
+    helpers = _likely_helpers(assignment)
+    sheets = public_sheets(assignment, list(dict.fromkeys(chain(names, *helpers.values()))))
+    met = interpreter_for(course.environment).meets(versions.REQUIREMENTS) if course.environment else None
+    return Handout(assignment, units, sheets, helpers, met)
+
+
+def _likely_helpers(assignment: Assignment) -> dict[str, list[str]]:
+    """Those that its solution builds on, and the handout's earlier ones that any solution builds on."""
+    work, names = read_work(assignment, assignment.course.root / "solutions"), [task.name for task in assignment.tasks]
+    used = {name: Uses(work, answer).helpers for name, answer in work.answers.items()}
+    blocks = set(chain(*used.values()))
+    return {name: used[name] + [each for each in names[:place] if each in blocks] for place, name in enumerate(names)}
 
 
 def _plots(assignment: Assignment, unit: str) -> list[Plot]:

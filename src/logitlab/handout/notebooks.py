@@ -47,10 +47,18 @@ def notebook_of(pieces: Iterable[Piece]) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
+def flag_cell(cell: dict[str, Any], **flags: Any) -> None:
+    """Tell nbgrader what a cell is."""
+    plain = {"schema_version": 3, "grade_id": cell["id"], "grade": False, "solution": False, "locked": False}
+    cell["metadata"]["nbgrader"] = plain | flags
+
+
 def _opening(handout: Handout, units: Sequence[Unit]) -> Iterator[Piece]:
     names = [unit.name for unit in units]
     earlier = list(handout.units)[: list(handout.units).index(names[0])]
-    yield _prose("instructions", render("instructions.md", earlier=earlier))
+    yield _prose(
+        "instructions", render("instructions.md", earlier=earlier, environment=handout.assignment.course.environment)
+    )
     files = package_files(handout, names, plots=True)
     # A name of its own, so that neither the folder beside it nor another notebook's copy is imported instead.
     package = f"{FOLDER}_{hashlib.sha256(repr(files).encode()).hexdigest()[:8]}"
@@ -69,7 +77,9 @@ def _exercises(unit: Unit) -> Iterator[Piece]:
         worth = f"{task.points:g} point{'' if task.points == 1 else 's'}"
         yield _prose(f"{name}-task", f"## `{name}`\n\n{' · '.join([worth, *task.listing.tags])}", name)
         yield _code("answer", f"{name}-answer", unit.stubs.functions[name], name)
-        yield _code("public check", f"{name}-check", f"check({name})", name)
+        check = _code("public check", f"{name}-check", f"check({name})", name)
+        flag_cell(check.cell, grade=True, locked=True, points=task.points)  # Validate looks at no other kind of cell
+        yield check
         for plot in unit.plots:
             if name == max((need for need in plot.needs if need in names), key=names.index, default=names[-1]):
                 yield _prose(f"{plot.name}-caption", plot.caption, name)

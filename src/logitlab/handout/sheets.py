@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,9 +20,8 @@ from logitlab.workers import run_all
 DRAWN_BY = ("cases.py", "variants.py")
 
 
-def public_sheets(assignment: Assignment) -> dict[str, Sheet]:
-    """Read the tasks' sheets. One that is absent or out of date is drawn, on all cores."""
-    names = [task.name for task in assignment.tasks]
+def public_sheets(assignment: Assignment, names: Sequence[str]) -> dict[str, Sheet]:
+    """Read these exercises' sheets. One that is absent or out of date is drawn, on all cores."""
     sheets = {name: sheet for name in names if (sheet := stored_sheet(assignment, name))}
     stale = [name for name in reversed(names) if name not in sheets]  # the late exercises are the costly ones
     for name, sheet in run_all(partial(_draw, assignment.course, assignment.bank), stale):

@@ -24,7 +24,10 @@ def write_handout(assignment: Assignment, folder: Path) -> Handout:
 def _files(handout: Handout) -> dict[str, str]:
     checks = package_files(handout, handout.units, plots=False) | {"test_public.py": render("test_public.py.txt")}
     files = {f"{FOLDER}/{name}": text for name, text in checks.items()}
-    files["README.md"] = render("README.md", title=handout.course.title, units=list(handout.units.values()))
+    course, units = handout.assignment.course, list(handout.units.values())
+    files["README.md"] = render("README.md", title=course.title, units=units, environment=course.environment)
+    if course.environment:
+        files["requirements.txt"] = "".join(f"{line}\n" for line in course.environment.requirements)
     files[COMMAND] = render("check.py.txt")
     for name, unit in handout.units.items():
         if f"{name}.py" == COMMAND:

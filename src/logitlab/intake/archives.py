@@ -16,9 +16,10 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from logitlab.portable.reading import limits
+from logitlab.portable.reading.fetching import read_whole
 from logitlab.portable.reading.limits import Budget, TooLarge, Unreadable
 from logitlab.portable.reading.names import decode_name, nfc, path_parts
-from logitlab.portable.reading.tree import LINK, DiskFile, File, Folder, MemoryFile, open_source, pack
+from logitlab.portable.reading.tree import DiskFile, File, Folder, MemoryFile, Node, open_source, pack
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # bits of a zip member's flags
 _UNICODE_PATH = 0x7075  # the extra field in which 7-Zip and WinZip put the true name
@@ -37,7 +38,7 @@ class ZipMember(File):
 
     def read(self, limit: int) -> bytes:
         if stat.S_ISLNK(self.info.external_attr >> 16):
-            raise Unreadable(LINK)
+            raise Unreadable("is a link, which was not followed. Hand in the file itself.")
         if self.info.flag_bits & _ENCRYPTED:
             raise Unreadable("is locked with a password. Hand in a zip that has none.")
         limit = min(limit, self.size())
@@ -73,7 +74,16 @@ def open_zip(name: str, archive: DiskFile | bytes, index_limit: int = limits.ZIP
     return pack(name, members())
 
 
-def decompress(data: bytes, budget: Budget) -> bytes:
+def unpack(file: File, kind: str, budget: Budget) -> Node:
+    """Open an archive of a kind that `formats.archive_kind` gives."""
+    if kind == "zip":
+        return open_zip(file.name, file if isinstance(file, DiskFile) else read_whole(file, budget))
+    if kind == "tar":
+        return _open_tar(file.name, file.data if isinstance(file, MemoryFile) else read_whole(file, budget))
+    return MemoryFile(file.name.rpartition(".")[0] or file.name, _decompress(read_whole(file, budget), budget))
+
+
+def _decompress(data: bytes, budget: Budget) -> bytes:
     """Undo gzip, bzip2 or xz."""
     opener = next(opener for magic, opener in _STREAMS.items() if data.startswith(magic))
     with _damage_named(), opener(io.BytesIO(data)) as stream:  # type: ignore[operator]
@@ -82,7 +92,7 @@ def decompress(data: bytes, budget: Budget) -> bytes:
     return unpacked
 
 
-def open_tar(name: str, data: bytes) -> Folder:
+def _open_tar(name: str, data: bytes) -> Folder:
     """Open a plain tar. Its links, devices and sparse files are left out."""
     members: list[tuple[list[str], File | None]] = []
     with _damage_named(), tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as archive:

@@ -23,7 +23,7 @@ from logitlab.errors import KitFault, UsageError
 from logitlab.files import write_atomically
 from logitlab.gradebook.text import listed
 from logitlab.grading.classroom import Job, Worker
-from logitlab.grading.records import kit_identity
+from logitlab.grading.records import provenance_of
 from logitlab.intake import Entry
 from logitlab.nbgrader.ahead import grading_ahead
 from logitlab.nbgrader.folders import Folders
@@ -33,6 +33,7 @@ from logitlab.nbgrader.scores import Scores, students_with_marks
 from logitlab.nbgrader.source import TAG
 from logitlab.portable.checking.text import printable
 from logitlab.results import Student
+from logitlab.sandbox.environment import declaration
 
 
 def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -> None:
@@ -46,7 +47,7 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
     if not record.sandbox:
         converter.log.warning("%s was added with --no-sandbox: students' code can read and change this course.", name)
     with chdir(root), Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:
-        clerk = Clerk(converter, name, assignment, gradebook)
+        clerk = Clerk(converter, name, worker, gradebook)
         known = {student.id for student in gradebook.students}
         strangers = [each.student for each in submissions if not converter.create_student and each.student not in known]
         for student in strangers:
@@ -61,6 +62,9 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
         except UsageError as refusal:
             command = shlex.join(["logitlab", "nbgrader", str(root), "--assignment", name, "--no-sandbox"])
             raise UsageError(str(refusal).replace("pass --no-sandbox", f"run `{command}`")) from refusal
+    if clerk.needs:
+        advice = "To grade them, add this to the course's course.toml. With no packages, their failures count."
+        converter.log.error("Some answers need what this machine lacks. %s\n%s", advice, declaration(clerk.needs))
     if failed := strangers + failed:
         raise KitFault(f"{name}: {len(failed)} UNGRADED, not to be read as 0: {listed(failed)}")
 
@@ -68,13 +72,15 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
 class Clerk:
     """Does for each graded student what nbgrader does after running their notebook."""
 
-    def __init__(self, converter: Autograde, name: str, assignment: Assignment, gradebook: Gradebook) -> None:
+    def __init__(self, converter: Autograde, name: str, worker: Worker, gradebook: Gradebook) -> None:
+        assignment, provenance = worker.assignment, provenance_of(worker.assignment, worker.confinements[0])
         self._converter, self._log, self._scores = converter, converter.log, Scores(gradebook, name)
+        self.needs: set[str] = set()  # what answers have needed that this machine lacks
         self._released = _released_notebook(converter.coursedir, name)
         _require_same_points(name, self._released, self._scores.points, assignment)
         steps = (_instance(step, converter) for step in converter.autograde_preprocessors)
         self._steps = [step for step in steps if not isinstance(step, (ExecutePreprocessor, SaveAutoGrades))]
-        setup = kit_identity(), assignment.course_digest, assignment.bank.digest, self._released
+        setup = vars(provenance), self._released
         self._setup = hashlib.sha256(json.dumps(setup).encode()).hexdigest()
 
     def last_digest(self, folders: Folders) -> str | None:
@@ -100,7 +106,10 @@ class Clerk:
             self._log.debug("The cause:", exc_info=True)
             self._scores.withdraw(folders.student)
             return False
-        if faults := [mark.feedback for mark in student.exercises.values() if mark.status == "ungraded"]:
+        self.needs.update(*(mark.needs for mark in student.exercises.values()))
+        if faults := [
+            mark.feedback.partition("\n")[0] for mark in student.exercises.values() if mark.status == "ungraded"
+        ]:
             self._log.error("%s is UNGRADED: %s", who, faults[0])
         else:
             self._log.info("Autograded %s: %g of %g", who, student.score, student.max_score)

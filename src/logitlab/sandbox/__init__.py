@@ -1,7 +1,6 @@
-"""Calls in, values out.
+"""Confined processes for `portable.marking`.
 
-The grader's side is `host` (the warm interpreter and the proof), `session` (one student's process) and
-`watchdog`. The other side is `server` (forks), `linux` and `macos` (confinement), `guest` (answers requests),
-`warming`, `quick_fits`, `loader` and `shortcuts`. They share `protocol`. The other side never imports a course, a
-grader or a result.
+The grader's side is `host` (the warm interpreter and the proof), `environment` (whose Python runs) and `metering`.
+The other side is `server` (forks), `linux` and `macos` (confinement), `guest` and `warming`. They share `policy`.
+The other side runs in the students' environment, so it keeps to Python 3.10, and never imports a course or a result.
 """

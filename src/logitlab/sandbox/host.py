@@ -1,40 +1,34 @@
 """Start sandboxed processes, having first proved that their confinement holds."""
 
+import json
 import os
 import pickle
-import site
 import socket
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 import psutil
 
 from logitlab.errors import KitFault, UsageError
 from logitlab.files import PACKAGE
+from logitlab.portable.marking.allowance import Watchdog
+from logitlab.portable.marking.session import Session, Stopped
+from logitlab.portable.running.protocol import LAUNCHER, VARIABLES, Limits, receive, send
 from logitlab.sandbox import proof
-from logitlab.sandbox.protocol import Confinement, Limits, Policy, Start, send
-from logitlab.sandbox.session import Session, Stopped
-from logitlab.sandbox.watchdog import Watchdog
+from logitlab.sandbox.environment import Environment, interpreter_for
+from logitlab.sandbox.metering import MeteredAllowance
+from logitlab.sandbox.policy import LARGEST_FILE, Confinement, Policy, Start
 
 SYSTEM_PATHS = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /nix/store /etc/ld.so.cache /etc/localtime
     /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu /dev/urandom /System/Library /Library/Fonts
 """
 INHERITED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONHOME")
-ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
-    "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 runs in the one process
-    "MALLOC_ARENA_MAX": "1",  # a thread does not reserve 64 MB of the memory limit
-    "MPLBACKEND": "Agg",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-}
 WAYS_OUT = (
     "Grade on macOS, or on Linux 5.13 or later with Landlock and libseccomp (WSL 2 or a container will do), "
     "or pass --no-sandbox for code that you trust."
@@ -42,40 +36,53 @@ WAYS_OUT = (
 
 
 class Unconfined(Exception):
-    """This kind of confinement does not hold on this machine."""
+    """This kind of confinement does not hold on this machine. The arguments are the reasons."""
 
 
 class Sandbox(ExitStack):
     """Uses the first of `confinements` that holds. No process can read the files or folders in `hidden`."""
 
-    def __init__(self, confinements: Sequence[Confinement], hidden: Iterable[Path] = (), fork: bool = True) -> None:
+    def __init__(
+        self,
+        confinements: Sequence[Confinement],
+        hidden: Iterable[Path] = (),
+        environment: Environment | None = None,
+        fork: bool = True,
+    ) -> None:
         super().__init__()
+        self._interpreter = interpreter_for(environment)
         self._hidden = sorted({path.resolve() for path in (*hidden, PACKAGE / "bundled")})
         self._fork = fork and sys.platform == "linux"
-        self.warm = frozenset[str]()  # the libraries that the latest process started with
-        reasons = []
+        self._warm = frozenset[str]()  # the libraries that the latest process started with
+        self.obstacles: list[str] = []  # why the earlier confinements do not hold
         for confinement in confinements:
             try:
                 self._open(confinement)
                 return
-            except Unconfined as reason:
-                reasons.append(" ".join(str(reason).split()))
+            except Unconfined as refusal:
+                reasons = (" ".join(reason.split()).rstrip(".") for reason in refusal.args)
+                self.obstacles = list(dict.fromkeys([*self.obstacles, *reasons]))
                 self.close()
-        raise UsageError(f"Students' code cannot be confined here: {reasons[0].rstrip('.')}. {WAYS_OUT}")
+        raise UsageError(f"Students' code cannot be confined here: {'; '.join(self.obstacles)}. {WAYS_OUT}")
 
-    def start(self, memory_mb: int, warm: Iterable[str] = ()) -> Session:
+    def start(self, memory_mb: int, warm: Sequence[str] = ()) -> Session:
         try:
             folder = TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True)
-            self.warm = self.warm.union(warm) if self._fork else frozenset(warm)
-            start = Start(folder.name, memory_mb * 2**20, sorted(self.warm))
+            self._warm = self._warm.union(warm) if self._fork else frozenset(warm)
+            start = Start(folder.name, memory_mb * 2**20, sorted(self._warm))
             session = self._forked(start, folder) if self._fork else self._spawned(start, folder)
-            error = session.start_error()
         except (OSError, EOFError, psutil.Error) as fault:
             raise KitFault(f"the sandbox could not start a process: {fault!r}") from fault
-        if error:
-            session.close()
-            raise Unconfined(error)
+        session.warm = self._warm
         return session
+
+    def require_room(self) -> None:
+        """Call this when a student's code could not write, to learn whether that was the disk's fault."""
+        try:
+            with TemporaryFile(dir=self._root) as file:
+                file.write(bytes(LARGEST_FILE))
+        except OSError as error:
+            raise KitFault(f"the temporary folder {Path(self._root).parent} is unusable: {error.strerror}") from error
 
     def _open(self, confinement: Confinement) -> None:
         if confinement != "none" and sys.platform not in ("linux", "darwin"):
@@ -83,10 +90,10 @@ class Sandbox(ExitStack):
         self.confinement = confinement
         root = self.enter_context(TemporaryDirectory(prefix="logitlab-", ignore_cleanup_errors=True))
         self._root = os.path.realpath(root)
-        self._policy = Policy(confinement, _readable(), list(map(str, self._hidden)), self._root)
+        self._policy = Policy(confinement, self._readable(), list(map(str, self._hidden)), self._root)
         if confinement == "account":
             Path(self._root).chmod(0o711)
-        self.watchdog = Watchdog()
+        self.watchdog = Watchdog(MeteredAllowance)
         self.callback(self.watchdog.close)
         self._spawned_processes: list[subprocess.Popen[bytes]] = []
         self.callback(self._end_spawned)
@@ -99,8 +106,8 @@ class Sandbox(ExitStack):
         inherited = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
         folders = dict.fromkeys(("HOME", "USERPROFILE", "MPLCONFIGDIR"), self._root)
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", f"logitlab.sandbox.{module}", *args],
-            env=inherited | ENVIRONMENT | folders | {"PYTHONPATH": os.pathsep.join(_import_paths())},
+            [self._interpreter.executable, "-c", LAUNCHER, str(PACKAGE), f"logitlab.sandbox.{module}", *args],
+            env=inherited | VARIABLES | folders | {"PYTHONPATH": os.pathsep.join(self._interpreter.import_paths)},
             cwd=self._root,
             stdin=pipe,
             stdout=pipe,
@@ -117,11 +124,11 @@ class Sandbox(ExitStack):
         self.callback(self._control.close)
         try:
             self._control.send(pickle.dumps(self._policy))
-            error = pickle.loads(self._control.recv(2**16))
+            obstacles = pickle.loads(self._control.recv(2**16))
         except (OSError, EOFError) as fault:
             raise KitFault(f"the sandbox's interpreter did not start: {fault!r}") from fault
-        if error:
-            raise Unconfined(error)
+        if obstacles:
+            raise Unconfined(*obstacles)
 
     def _forked(self, start: Start, folder: TemporaryDirectory[str]) -> Session:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
@@ -131,14 +138,14 @@ class Sandbox(ExitStack):
             os.close(their_requests)
             os.close(their_replies)
         pid = pickle.loads(self._control.recv(64))
-        return Session(pid, os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), folder)
+        return _session(pid, os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), folder)
 
     def _spawned(self, start: Start, folder: TemporaryDirectory[str]) -> Session:
         process = self._python("guest", pipe=subprocess.PIPE)
         assert process.stdin and process.stdout
         self._spawned_processes = [*(earlier for earlier in self._spawned_processes if earlier.poll() is None), process]
         send(process.stdin, pickle.dumps((self._policy, start)))
-        return Session(process.pid, process.stdin, process.stdout, folder)
+        return _session(process.pid, process.stdin, process.stdout, folder)
 
     def _end_spawned(self) -> None:
         for process in self._spawned_processes:
@@ -149,25 +156,24 @@ class Sandbox(ExitStack):
         with proof.targets(self._root, self._hidden) as targets, self.watchdog.allow(Limits()) as allowance:
             session = self.start(Limits().memory_mb)
             try:
-                breaches = session.breaches(targets, allowance)
+                breaches = session.ask(("breaches", targets), allowance, json.loads)
             except Stopped:
                 breaches = ["it cannot run at all"]
             session.close()
         if breaches:
             raise Unconfined(f"in a trial of a confined process, {' and '.join(breaches)}")
 
-
-def _import_paths() -> list[str]:
-    """Return where Python finds its libraries: never the working folder, which may be a course or a class."""
-    known = {*sysconfig.get_paths().values(), *site.getsitepackages(), site.getusersitepackages()}
-    for name in ("numpy", "scipy", "sklearn", "logitlab"):
-        if (spec := find_spec(name)) and spec.origin:
-            known.add(str(Path(spec.origin).parents[1]))
-    return [path for path in sys.path if path in known]
+    def _readable(self) -> list[str]:
+        libraries = [Path(prefix, "lib") for prefix in self._interpreter.prefixes]
+        paths = [*map(Path, self._interpreter.import_paths), PACKAGE, *libraries, *map(Path, SYSTEM_PATHS.split())]
+        found = {path.resolve() for path in paths if os.access(path, os.R_OK)}
+        return sorted(str(path) for path in found if found.isdisjoint(path.parents))
 
 
-def _readable() -> list[str]:
-    libraries = [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
-    paths = [*map(Path, _import_paths()), *libraries, *map(Path, SYSTEM_PATHS.split())]
-    found = {path.resolve() for path in paths if os.access(path, os.R_OK)}
-    return sorted(str(path) for path in found if found.isdisjoint(path.parents))
+def _session(pid: int, requests: IO[bytes], replies: IO[bytes], folder: TemporaryDirectory[str]) -> Session:
+    """Wait until the process has confined itself."""
+    session = Session(psutil.Process(pid), requests, replies, folder)
+    if error := json.loads(receive(replies).removeprefix(b"done ")):
+        session.close()
+        raise Unconfined(error)
+    return session

@@ -6,14 +6,16 @@ import os
 import pwd
 import resource
 import signal
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from landlock import FSAccess, Ruleset
 
-from logitlab.sandbox.protocol import LARGEST_FILE, MOST_OPEN_FILES, Policy, Start
+from logitlab.sandbox.policy import LARGEST_FILE, MOST_OPEN_FILES, Policy, Start
 
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
@@ -34,8 +36,10 @@ ALLOWED_CALLS = """
     exit exit_group
 """
 # Landlock does not guard modes and times. Copying a file sets both, so these succeed and do nothing.
-IGNORED_CALLS = "chmod fchmod fchmodat utimensat"
-# Not F_SETOWN, which signals another process, nor leases and locks, which block one.
+# So do locks, which SQLite takes, and which could block another process.
+IGNORED_CALLS = "chmod fchmod fchmodat utimensat flock"
+LOCK_COMMANDS = (6, 7)  # F_SETLK and F_SETLKW
+# Not F_SETOWN, which signals another process, nor leases, which block one.
 FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD to F_SETFL, and F_DUPFD_CLOEXEC
 IOCTL_COMMANDS = (0x5421, 0x5450, 0x5451)  # FIONBIO, FIONCLEX and FIOCLEX
 
@@ -57,13 +61,25 @@ class Confiner:
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
-        self.filter = _system_call_filter() if policy.confinement != "none" else None
-        self.shared_rules = None
+        self.filter: _Filter | None = None
+        self.shared_rules: Ruleset | None = None
+        self.obstacles: list[str] = []  # every reason why it cannot confine
         if policy.confinement == "kernel":
-            visible = _without(map(Path, policy.readable), list(map(Path, policy.hidden)))
-            self.readable = _read_rights(policy.readable)
-            listable = [(path, rights & FSAccess.READ_DIR) for path, rights in self.readable if Path(path).is_dir()]
-            self.shared_rules = _ruleset([*_read_rights([*visible, "/proc"]), *listable], policy.scratch_root)
+            with self._noting("Landlock"):
+                visible = _without(map(Path, policy.readable), list(map(Path, policy.hidden)))
+                self.readable = _read_rights(policy.readable)
+                listable = [(path, rights & FSAccess.READ_DIR) for path, rights in self.readable if Path(path).is_dir()]
+                self.shared_rules = _ruleset([*_read_rights([*visible, "/proc"]), *listable], policy.scratch_root)
+        if policy.confinement != "none":
+            with self._noting("libseccomp"):
+                self.filter = _system_call_filter(policy.scratch_root)
+
+    @contextmanager
+    def _noting(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.obstacles.append(f"{part} does not work ({type(error).__name__}: {error})")
 
     def apply(self, start: Start) -> None:
         pages = int(Path("/proc/self/statm").read_bytes().split()[0])
@@ -135,7 +151,7 @@ def _become_nobody(scratch: str) -> None:
     os.setuid(nobody.pw_uid)
 
 
-def _system_call_filter() -> _Filter:
+def _system_call_filter(folder: str) -> _Filter:
     """Compile the filter here, once: libseccomp would do it again in every fork."""
     import pyseccomp
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
@@ -150,6 +166,8 @@ def _system_call_filter() -> _Filter:
         add(ALLOW, name)
     for name in IGNORED_CALLS.split():
         add(ERRNO(0), name)
+    for command in LOCK_COMMANDS:
+        add(ERRNO(0), "fcntl", Arg(1, EQ, command))
     add(ERRNO(errno.ENOTSUP), "listxattr")  # the one refusal that copying a file passes over
     for name, commands in (("fcntl", FCNTL_COMMANDS), ("ioctl", IOCTL_COMMANDS)):
         for command in commands:
@@ -161,7 +179,7 @@ def _system_call_filter() -> _Filter:
     add(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # reading its own limits
     add(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     add(ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be inspected; the C library falls back on clone
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    with tempfile.TemporaryFile(dir=folder) as file:
         rules.export_bpf(file)
         file.seek(0)
         program = file.read()

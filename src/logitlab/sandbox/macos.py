@@ -5,7 +5,7 @@ import os
 import resource
 from pathlib import Path
 
-from logitlab.sandbox.protocol import LARGEST_FILE, MOST_OPEN_FILES, Policy, Start
+from logitlab.sandbox.policy import LARGEST_FILE, MOST_OPEN_FILES, Policy, Start
 
 # The library's profile allows these. Its callers' rules come after its own, and in Seatbelt the last one wins.
 DENIED = ("process-fork", "process-exec*", "mach-lookup", "network*", "system-socket", "ipc-posix-shm*", "pseudo-tty")

@@ -10,7 +10,7 @@ import sys
 
 from logitlab.sandbox import guest
 from logitlab.sandbox.linux import Confiner
-from logitlab.sandbox.protocol import Policy, Start
+from logitlab.sandbox.policy import Policy, Start
 from logitlab.sandbox.warming import warm_up
 
 LARGEST_REQUEST = 2**18
@@ -29,13 +29,9 @@ def main() -> None:
 
 
 def _serve(control: socket.socket, policy: Policy) -> None:
-    try:
-        confiner = Confiner(policy)
-    except Exception as error:
-        control.send(pickle.dumps(f"{type(error).__name__}: {error}"))
-        return
-    control.send(pickle.dumps(None))
-    while True:
+    confiner = Confiner(policy)
+    control.send(pickle.dumps(confiner.obstacles))
+    while not confiner.obstacles:
         request, pipes, _, _ = socket.recv_fds(control, LARGEST_REQUEST, 2)
         if not request:
             return
@@ -60,7 +56,3 @@ def _run_fork(confiner: Confiner, start: Start, requests: int, replies: int) -> 
         guest.serve(os.fdopen(requests, "rb"), os.fdopen(replies, "wb"), start, confine)
     finally:
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,15 @@
-"""Pay in the warm interpreter, once, for what every student's process would otherwise pay again."""
+"""Pay in the warm interpreter, once, for what every student's process would otherwise pay again.
+
+It only imports and uses the libraries, and changes nothing in them.
+"""
 
 import importlib
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+
+import numpy as np
 
 from logitlab.portable.checking.calling import quiet
-from logitlab.sandbox.quick_fits import prepare_fits
 
 _done: set[str] = set()
 
@@ -15,14 +18,19 @@ def warm_up(modules: Iterable[str]) -> None:
     for name in sorted(set(modules) - _done):
         _done.add(name)
         with suppress(ImportError), quiet():
-            module = importlib.import_module(name)
-            if prepare := PREPARATIONS.get(name):
-                prepare(module)
+            importlib.import_module(name)
+            if name == "sklearn.linear_model":
+                _fit_a_few()
 
 
-def _close_on_show(pyplot: Any) -> None:
-    """Nobody is looking, and open figures would pile up."""
-    pyplot.show = lambda *args, **kwargs: pyplot.close("all")
+def _fit_a_few() -> None:
+    """A first fit imports more modules and fills caches, and a few more let Python specialise the code."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import GridSearchCV, cross_val_score
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
 
-
-PREPARATIONS = {"matplotlib.pyplot": _close_on_show, "sklearn.linear_model": prepare_fits}
+    X, y = np.arange(40.0).reshape(20, 2), np.arange(20) % 2
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    cross_val_score(model, X, y, scoring="neg_log_loss")
+    GridSearchCV(model, {"logisticregression__C": [0.1, 1.0]}, scoring="neg_log_loss").fit(X, y)

@@ -6,11 +6,12 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
 
+from .. import versions
 from .plain import Formula, pack, unpack
 from .text import printable
 
@@ -18,8 +19,11 @@ from .text import printable
 TIMEOUT, CRASH, OUT_OF_MEMORY = "Timeout", "Crash", "MemoryError"
 STOPS = (TIMEOUT, CRASH, OUT_OF_MEMORY)
 MESSAGE_LENGTH = 300
+PRINTED_LENGTH = 600
+UNSEEN = " "  # stands for output that was not kept
 
 Locator = Callable[[str, int], str | None]  # (file name, line) to a label, for the student's own code only
+Describe = Callable[[BaseException], "Failure"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Failure:
     kind: str
     message: str
     where: str = ""  # the student's own line
+    needs: str = ""  # the requirement, out of `versions`, for want of which it failed
 
     @property
     def summary(self) -> str:
@@ -34,11 +39,11 @@ class Failure:
         return printable(text.removesuffix(": "))
 
     @staticmethod
-    def of(error: BaseException, locate: Locator) -> "Failure":
+    def of(error: BaseException, locate: Locator = lambda file, line: None) -> "Failure":
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         where = next(filter(None, (locate(*frame) for frame in reversed(frames))), "")
         kind = OUT_OF_MEMORY if isinstance(error, MemoryError) else type(error).__name__
-        return Failure(kind, str(error)[:MESSAGE_LENGTH], where)
+        return Failure(kind, str(error)[:MESSAGE_LENGTH], where, versions.raised_for(error))
 
     @staticmethod
     def from_json(data: Any) -> "Failure":
@@ -50,7 +55,7 @@ class Outcome:
     value: Any = None
     failure: Failure | None = None
     changed: tuple[int, ...] = ()  # positions of the arguments that it changed
-    printed: bool = False
+    printed: str = ""  # the start of its output
     may_be_random: bool = True  # for a probe: False where the answer is known to draw no random numbers
 
     @property
@@ -61,17 +66,18 @@ class Outcome:
     def from_json(data: Any) -> "Outcome":
         value, failure, changed, printed = data
         failure = Failure.from_json(failure) if failure else None
-        return Outcome(unpack(value), failure, tuple(map(int, changed)), bool(printed))
+        return Outcome(unpack(value), failure, tuple(map(int, changed)), str(printed)[:PRINTED_LENGTH])
 
 
 class _Sink(io.TextIOBase):
-    """Swallows any amount of output, and remembers only that there was some."""
+    """Swallows any amount of output, and remembers how it began."""
 
     encoding = "utf-8"
-    used = False
+    start = ""
 
     def write(self, text: str) -> int:
-        self.used = True
+        if len(self.start) < PRINTED_LENGTH:
+            self.start += str(text[:PRINTED_LENGTH])
         return len(text)
 
     @property
@@ -95,27 +101,27 @@ def quiet() -> Iterator[None]:
         sys.stdin, sys.stdout, sys.stderr = streams
 
 
-def record(function: Callable[..., Any], args: Sequence[Any], locate: Locator) -> list[Any]:
-    """Call `function` on a copy of `args`, inside `quiet`, and return what `Outcome.from_json` reads."""
+def record(function: Callable[..., Any], args: Sequence[Any], describe: Describe, public: bool = False) -> list[Any]:
+    """Call `function` on a copy of `args`, inside `quiet`, and return what `Outcome.from_json` reads.
+
+    Its output is kept only for a `public` case, since it could spell out hidden ones.
+    """
     copies = [arg if type(arg) is float else fresh(arg) for arg in args]
     sink = sys.stdout = _Sink()
     try:
-        value = pack(_tabulated(function(*copies)))
+        value, failure = pack(_tabulated(function(*copies))), None
     except BaseException as error:
-        failure = Failure.of(error, locate)
-        return [None, [failure.kind, failure.message, failure.where], [], sink.used]
-    changed = [i for i, arg in enumerate(args) if arg is not copies[i] and _changed(arg, copies[i])]
-    return [value, None, changed, sink.used]
+        value, failure = None, astuple(describe(error))
+    changed = [] if failure else [i for i, arg in enumerate(args) if arg is not copies[i] and _changed(arg, copies[i])]
+    return [value, failure, changed, sink.start if public else sink.start and UNSEEN]
 
 
-def call_all(
-    function: Callable[..., Any], calls: Sequence[Sequence[Any]], locate: Locator = lambda file, line: None
-) -> list[Outcome]:
-    """Call `function` in this process, for code that is trusted or is the user's own."""
+def call_all(function: Callable[..., Any], calls: Sequence[Sequence[Any]]) -> list[Outcome]:
+    """Call `function` in this process, for code that is trusted."""
     outcomes = []
     with quiet():
         for args in calls:
-            outcomes.append(Outcome.from_json(record(function, args, locate)))
+            outcomes.append(Outcome.from_json(record(function, args, Failure.of)))
             if (failure := outcomes[-1].failure) and failure.kind == "KeyboardInterrupt":
                 raise KeyboardInterrupt
     return outcomes
@@ -148,7 +154,8 @@ def _changed(before: Any, after: Any) -> bool:
         if before.tobytes() == after.tobytes():
             return False
         # Adding a step and taking it back leaves a rounding error, which is allowed.
-        return before.dtype.kind != "f" or not np.allclose(after, before, rtol=1e-12, atol=1e-14)
+        with np.errstate(all="ignore"):
+            return before.dtype.kind != "f" or not np.allclose(after, before, rtol=1e-12, atol=1e-14)
     if isinstance(before, (list, tuple)):
         return type(after) is not type(before) or len(after) != len(before) or any(map(_changed, before, after))
     if isinstance(before, dict):

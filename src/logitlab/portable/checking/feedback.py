@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from .attempt import Attempt, Trial
-from .calling import CRASH, OUT_OF_MEMORY, TIMEOUT, Failure
+from .calling import CRASH, OUT_OF_MEMORY, PRINTED_LENGTH, TIMEOUT, Failure, Outcome
 from .compare import Level, as_numbers, compare, paired_parts
 from .general import MUTATES_INPUT, WRONG_SHAPE
 from .sheet import Pitfall, Sheet
 from .show import MOST_ITEMS, show, show_call, show_with_form, size
 from .text import printable
 
+MOST_PRINTED_LINES = 10
 ADVICE = {
     "NotImplementedError": "That is the line from the stub. Replace it with your code.",
     "EOFError": "Nobody is there to type an answer: take every input from the arguments.",
@@ -92,7 +93,8 @@ def _describe(sheet: Sheet, trial: Trial) -> str:
         advice = ADVICE.get(failure.kind)
         if failure.kind == "TypeError" and not failure.where:
             advice = f"Keep the first line as it was given: def {sheet.name}({', '.join(sheet.parameters)})."
-        return "\n".join([heading, describe_failure(failure), *([f"Try this: {advice}"] if advice else [])])
+        lines = [heading, *_printed(outcome), describe_failure(failure)]
+        return "\n".join([*lines, *([f"Try this: {advice}"] if advice else [])])
     expected = max(trial.case.accepted, key=lambda value: compare(outcome.value, value, sheet.tolerance))
     if outcome.value is None:
         lines = ["printed something, but returned None" if outcome.printed else "returned None"]
@@ -101,7 +103,14 @@ def _describe(sheet: Sheet, trial: Trial) -> str:
         lines = _differences(sheet, outcome.value, expected)
     if len(trial.case.accepted) > 1:
         lines[-1] += " (or another answer that ties with it)"
-    return "\n  ".join([heading, *lines])
+    return "\n".join([heading, *_printed(outcome), *(f"  {line}" for line in lines)])
+
+
+def _printed(outcome: Outcome) -> list[str]:
+    lines = [printable(line.rstrip(), 120) for line in outcome.printed.strip().splitlines()]
+    if len(lines) > MOST_PRINTED_LINES or len(outcome.printed) >= PRINTED_LENGTH:
+        lines = [*lines[:MOST_PRINTED_LINES], "..."]
+    return [f"  {'' if number else 'printed':8} {line}" for number, line in enumerate(lines)]
 
 
 def _differences(sheet: Sheet, got: Any, expected: Any) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 
 from .names import is_code_name
 
@@ -29,7 +30,8 @@ _DOCUMENTS = {
 }
 _WEB_PAGE = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|meta|script|div|pre|p)(?![a-z])", re.I)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
-_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "mac_roman", "cp932", "gb18030", "cp949", "cp950"]
+
+Guess = Callable[[bytes], str | None]  # reads bytes that are not Unicode
 
 
 def archive_kind(name: str, head: bytes) -> str | None:
@@ -62,16 +64,17 @@ def is_binary(head: bytes) -> bool:
     return len(re.findall(r"[\0-\x08\x0e-\x19]", start)) > max(2, len(start) // 50)
 
 
-def decode(data: bytes, code_pages: list[str] = _CODE_PAGES) -> str:
+def western(data: bytes) -> str:
+    return data.decode("cp1252", errors="replace")
+
+
+def decode(data: bytes, guess: Guess = western) -> str:
     """Return a file's text, with U+FFFD for what cannot be read. A coding line is no proof: editors ignore it."""
     encoding = json.detect_encoding(data)  # tells UTF-8, -16 and -32 apart, with or without a BOM
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError:  # only now, since the library misreads many a short UTF-8 file
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(data, cp_isolation=code_pages).best() if encoding == "utf-8" else None
-        text = str(guess) if guess else data.decode(encoding, errors="replace")
+    except UnicodeDecodeError:  # only now, since a guess misreads many a short UTF-8 file
+        text = encoding == "utf-8" and guess(data) or data.decode(encoding, errors="replace")
     return plain_text(text).lstrip("\ufeff").rstrip("\0\x1a")
 
 

@@ -1,4 +1,4 @@
-"""How much one submission may hold, and the two ways in which reading it stops."""
+"""How much one submission may hold, and the ways in which reading it stops."""
 
 MB = 2**20
 
@@ -23,6 +23,10 @@ NOTE_LENGTH = 300
 
 class Unreadable(Exception):
     """One file cannot be read. The message goes after its name: "is a PDF. Hand in ..."."""
+
+
+class Skipped(Unreadable):
+    """We did not open a file, which may hold good work. So it must not become a zero."""
 
 
 class TooLarge(Exception):

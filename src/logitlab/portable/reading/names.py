@@ -1,7 +1,4 @@
-"""What a name tells: whether a file is code or litter, whose it is, and how final it looks.
-
-Handouts carry a copy of this file, so it runs on Python 3.10 and imports only the standard library.
-"""
+"""What a name tells: whether a file is code or litter, whose it is, and how final it looks."""
 
 import re
 import unicodedata
@@ -21,14 +18,15 @@ _LITTER_FOLDERS = {
     *("__macosx", "__pycache__", "_checks", "ipynb_checkpoints", "$recycle.bin"),
     *("venv", "site-packages", "dist-packages", "node_modules"),
 }
-_LITTER_FILES = {"thumbs.db", "desktop.ini", "icon\r"}
+_LITTER_FILES = {".ds_store", "thumbs.db", "desktop.ini", "icon\r"}
 _VENV_PARTS = {"pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
 
 _SUPERSEDED = {"old", "older", "backup", "backups", "bak", "bkp", "checkpoint", "previous", "autosave"}
-_SIDE_WORK = {
-    *("copy", "cópia", "copia", "copie", "kopie", "draft", "drafts"),
-    *("scratch", "experiment", "experiments", "playground", "test", "tests"),
+_DRAFTS = {
+    *("draft", "drafts", "rascunho", "borrador", "bozza", "brouillon", "entwurf", "wip"),
+    *("scratch", "experiment", "experiments", "playground", "test", "tests", "tmp"),
 }
+_COPIES = {"copy", "cópia", "copia", "copie", "kopie"}
 _FINAL = {"final", "fixed", "corrected", "latest", "new", "resubmission"}
 
 
@@ -66,17 +64,33 @@ def module_name(path: str) -> str:
     return _UPLOAD_COUNTER.sub("", stem(_CODE_SUFFIX.sub(".py", name)))
 
 
+def uncounted(path: str) -> str:
+    """Drop what an upload or a download added to a name: `data/table (2).csv` is `data/table.csv`."""
+    base, dot, suffix = path.rpartition(".")
+    return _UPLOAD_COUNTER.sub("", base) + dot + suffix
+
+
 def is_code_name(name: str) -> bool:
     return bool(_CODE_SUFFIX.search(name))
 
 
+def is_for_people(name: str) -> bool:
+    """Tell a document or a picture, which holds nothing that could be graded."""
+    return bool(re.search(r"\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|gif|heic|mp4|mov)$", name, re.IGNORECASE))
+
+
 def is_litter(name: str, *, folder: bool) -> bool:
-    """Tell whether a system or a tool left this here. A hidden script may still be the work."""
+    """Tell whether a system or a tool left this here."""
     if folder:
         return name.startswith(".") or name.lower() in _LITTER_FOLDERS
     if name.startswith(("._", ".#", "~$")) or name.lower() in _LITTER_FILES:
         return True
-    return (name.startswith(".") and not is_code_name(name)) or name[0] == name[-1] == "#"
+    return name[0] == name[-1] == "#"
+
+
+def is_hidden(name: str) -> bool:
+    """A hidden script may still be the work. Any other hidden file, such as `.env`, is only data for the code."""
+    return name.startswith(".") and not is_code_name(name)
 
 
 def backup_of(name: str) -> str | None:
@@ -93,24 +107,27 @@ def environment_parts(names: Collection[str]) -> set[str]:
     return {name for name in names if name.lower() in _VENV_PARTS} if "pyvenv.cfg" in names else set()
 
 
-def is_superseded(path: str) -> bool:
-    return bool(_words(path) & _SUPERSEDED)
+def is_draft(path: str) -> bool:
+    return not words_of(path).isdisjoint(_SUPERSEDED | _DRAFTS)
 
 
-def _words(path: str) -> set[str]:
+def is_final(path: str) -> bool:
+    return not words_of(path).isdisjoint(_FINAL)
+
+
+def words_of(path: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem(path)).lower()))
 
 
 def finality(path: str, upload: int = 0) -> tuple[object, ...]:
     """A sort key that puts the likeliest final work first. It uses no file time, which copying changes."""
     plain = stem(path)
-    words = _words(path)
     return (
         not is_code_name(path),
-        is_superseded(path),
+        is_draft(path),
         -upload,
-        bool(words & _SIDE_WORK),
-        not words & _FINAL,
+        not words_of(path).isdisjoint(_COPIES),
+        not is_final(path),
         path.count("/"),
         re.sub(r"(?<![a-z])v(?=\d)|[\W\d_]", "", plain.lower()),
         [*(-int(number) for number in re.findall(r"\d{1,14}", plain)), 1],  # `lab (2)`, `lab (1)`, `lab`

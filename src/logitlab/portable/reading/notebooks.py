@@ -2,22 +2,15 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from . import limits
 from .formats import plain_text
 from .limits import TooLarge, Unreadable
+from .model import Document, TextCell
 
 _PROSE = ("markdown", "raw", "heading", "html", "plaintext")
 _AGAIN = "Open it in Jupyter or Colab, save it, and hand it in again."
-
-
-@dataclass(frozen=True)
-class NotebookCell:
-    number: int
-    kind: str  # "code", "markdown", "raw", ...
-    text: str
 
 
 def is_notebook_text(path: str, text: str) -> bool:
@@ -26,7 +19,7 @@ def is_notebook_text(path: str, text: str) -> bool:
     return bool(opens_so) and (".ipynb" in path.lower() or '"cell_type"' in text)
 
 
-def notebook_cells(text: str) -> list[NotebookCell]:
+def read_notebook(path: str, text: str) -> Document:
     document = _load(text)
     cells = document.get("cells")
     if cells is None and isinstance(sheets := document.get("worksheets"), list):  # formats 2 and 3
@@ -34,7 +27,17 @@ def notebook_cells(text: str) -> list[NotebookCell]:
         cells = [cell for inner in lists if isinstance(inner, list) for cell in inner]
     if not isinstance(cells, list):
         raise Unreadable(f"has no cells, so it is not a notebook. {_AGAIN}")
-    return [_cell(number, cell) for number, cell in enumerate(cells, 1) if isinstance(cell, dict)]
+    texts = [_cell(number, cell) for number, cell in enumerate(cells, 1) if isinstance(cell, dict)]
+    return Document(path, texts, is_notebook=True, python=_recorded_python(document))
+
+
+def _recorded_python(document: dict[str, Any]) -> tuple[int, int] | None:
+    match document:
+        case {"metadata": {"colab": _}}:  # which keeps the version of whoever wrote the notebook first
+            return None
+        case {"metadata": {"language_info": {"version": str(text)}}} if found := re.match(r"3\.(\d\d?)\b", text):
+            return 3, int(found[1])
+    return None
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -56,10 +59,10 @@ def _load(text: str) -> dict[str, Any]:
     return document
 
 
-def _cell(number: int, cell: dict[str, Any]) -> NotebookCell:
+def _cell(number: int, cell: dict[str, Any]) -> TextCell:
     source = cell.get("source") or cell.get("input") or ""
     lines = [line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)]
     # Format 2, and some generators, store lines without their ends.
     joint = "" if any("\n" in line or "\r" in line for line in lines) else "\n"
     kind = cell.get("cell_type")
-    return NotebookCell(number, kind if kind in _PROSE else "code", plain_text(joint.join(lines)))
+    return TextCell(number, kind if kind in _PROSE else "code", plain_text(joint.join(lines)))

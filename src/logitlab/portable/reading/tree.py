@@ -10,10 +10,8 @@ from pathlib import Path
 from typing import IO
 
 from . import limits
-from .limits import Unreadable
-from .names import decode_name, environment_parts, is_litter, nfc
-
-LINK = "is a link, which was not followed. Hand in the file itself."
+from .limits import Skipped
+from .names import decode_name, environment_parts, is_hidden, is_litter, nfc
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Folder(ABC):
     @abstractmethod
     def listing(self) -> Sequence["Node"]: ...
 
-    def children(self) -> list["Node"]:
+    def children(self, hidden: bool = False) -> list["Node"]:
         """Return what the folder holds, without litter, in an order that no file system changes."""
         nodes = self.listing()
         environment = environment_parts({node.name for node in nodes})
@@ -43,6 +41,7 @@ class Folder(ABC):
             node
             for node in nodes
             if node.name not in environment and not is_litter(node.name, folder=isinstance(node, Folder))
+            if hidden or not is_hidden(node.name)
         )
         return sorted(kept, key=lambda node: node.name)
 
@@ -69,10 +68,10 @@ class DiskFile(File):
         if _is_link(self.path):
             target = Path(os.path.realpath(self.path))
             if not (self.root and target.is_relative_to(self.root) and target.is_file()):
-                raise Unreadable(LINK)
+                raise Skipped("is a link, which was not followed. Put the file itself in its place.")
         status = self.path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("is a pipe or a device, not a file. Hand in the .py or .ipynb file.")
+            raise Skipped("is a pipe or a device. Put the .py or .ipynb file in its place.")
         return status.st_size
 
 
@@ -132,7 +131,7 @@ def pack(name: str, members: Iterable[tuple[list[str], File | None]]) -> Folder:
             # A path far past the limit is shortened here, and refused when its own submission is read.
             folders.setdefault(parts[0], []).append((parts[1 : 2 * limits.FOLDER_DEPTH], file))
     folder = PackedFolder(name, (*files, *(pack(key, inner) for key, inner in folders.items())))
-    return PackedFolder(name, tuple(folder.children()))  # litter would only weigh an Entry down
+    return PackedFolder(name, tuple(folder.children(hidden=True)))  # litter would only weigh an Entry down
 
 
 def _is_link(path: Path) -> bool:

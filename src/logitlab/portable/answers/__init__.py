@@ -1,0 +1,1 @@
+"""Which code is a student's answer to each exercise, what it builds on, and what to say about that."""

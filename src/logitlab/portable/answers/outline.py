@@ -1,0 +1,91 @@
+"""What a submission's text tells of each answer, as plain data. It is drawn up before any of the code runs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .. import versions
+from ..reading.model import Broken, Cell, Submission
+from . import remarks
+from .script import Script
+from .uses import Uses
+from .work import Work
+
+# Imported ahead, off the student's clock, for code that names both the package and the module.
+# The list is fixed, since an import in the warm interpreter reaches every later student.
+LIBRARIES = """
+    scipy.special scipy.linalg scipy.optimize scipy.integrate scipy.stats sklearn sklearn.linear_model
+    sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing pandas matplotlib.pyplot
+"""
+SOURCES_OF_CHANCE = "random urandom secrets uuid time datetime id"
+
+
+@dataclass(frozen=True)
+class Found:
+    state: Literal["missing", "broken", "written"]
+    code: str = ""  # the answer and its own helpers, as written
+    remarks: list[str] = field(default_factory=list)  # whatever the mark
+    doubts: list[str] = field(default_factory=list)  # for an answer that does not pass
+    file: int = 0
+    has_work_below: bool = False
+    helpers: list[str] = field(default_factory=list)  # the other exercises that it may call
+    libraries: list[str] = field(default_factory=list)
+    names_chance: bool = False  # its text names a source of random numbers
+    imports: list[str] = field(default_factory=list)  # the full names of what it uses
+    newer_python: str = ""  # the requirement under which some unreadable part of it may be sound
+
+
+@dataclass(frozen=True)
+class Outline:
+    readable: bool  # False if no Python code could be read
+    notes: list[str]
+    answers: dict[str, Found]
+
+    @staticmethod
+    def of(submission: Submission, work: Work, names: Iterable[str], uses: Callable[[str], Uses]) -> "Outline":
+        answers = {name: _found(work, name, uses) for name in names}
+        rivals = [note for name in answers for note in remarks.rival_attempts(work, name)]
+        return Outline(bool(submission.files), [*submission.notes, *rivals], answers)
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Outline":
+        return Outline(data["readable"], data["notes"], {name: Found(**f) for name, f in data["answers"].items()})
+
+
+def _found(work: Work, name: str, uses: Callable[[str], Uses]) -> Found:
+    if not (answer := work.answers.get(name)):
+        advice, code = remarks.near_miss(work, name) or (remarks.why_missing(work, name), "")
+        return Found("missing", code, [advice])
+    if answer.broken:
+        cell, broken = answer.broken
+        code, python = cell.lines(broken.first_line, broken.last_line), _python(work.scripts[answer.home], cell, broken)
+        why = [remarks.why_unreadable(work, answer)]
+        return Found("broken", code, why, newer_python=python)
+    return _written(work, uses(name))
+
+
+def _written(work: Work, uses: Uses) -> Found:
+    answer = uses.answer
+    words = frozenset().union(*(script.mentions for script in uses.scripts))
+    if any("pylab" in script.words for script in uses.scripts):
+        words |= {"matplotlib", "pyplot"}
+    unreadable = [
+        (script, *script.broken[name]) for script in uses.scripts for name in uses.names & script.broken.keys()
+    ]
+    return Found(
+        "written",
+        uses.code(),
+        list(remarks.on_versions(work, answer)),
+        list(remarks.on_form(work, answer)),
+        answer.file,
+        uses.has_work_below,
+        uses.helpers,
+        [name for name in LIBRARIES.split() if words.issuperset(name.split("."))],
+        not uses.mentions.isdisjoint(SOURCES_OF_CHANCE.split()),
+        uses.imports,
+        max((_python(*each) for each in unreadable), default=""),
+    )
+
+
+def _python(script: Script, cell: Cell, broken: Broken) -> str:
+    return versions.newer_syntax(cell.lines(broken.error_line, broken.last_line), script.source.python)

@@ -1,0 +1,100 @@
+"""The statements that did not run to their end, and what followed from them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..answers import remarks
+from ..answers.statements import IMPORTS, Statement
+from ..answers.uses import Uses
+from ..answers.work import Strength, Work
+from ..checking.calling import Failure
+
+ABSENT_NAME = re.compile(r"(?:name|has no attribute) '(\w+)'")
+MOST_REMARKS = 2
+
+
+class Causes:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self.skipped: dict[Statement, Failure] = {}
+
+    def note(self, statement: Statement, failure: Failure | None) -> None:
+        self.skipped.pop(statement, None)
+        self.skipped.update({statement: failure} if failure else {})
+
+    def describe(self, error: BaseException) -> Failure:
+        """A name that is absent because an import failed needs what that import needed."""
+        failure = Failure.of(error, self._work.locate)
+        setter = self._failed_setter(failure)
+        return replace(failure, needs=failure.needs or self.skipped[setter].needs) if setter else failure
+
+    def notes(self) -> list[str]:
+        place = self._work.place_of
+        return [f"{place(s, quote=False)} {failure.summary}, and was skipped" for s, failure in self.skipped.items()]
+
+    def that_matter(self, uses: Uses) -> list[Statement]:
+        """Return the skipped statements that would have set or changed something that the answer uses."""
+        variables = {name for s in uses.statements if not s.is_definition for name in s.binds}
+        return [s for s in self.skipped if s.binds & uses.names or s.changes & variables]
+
+    def silent_needs(self, uses: Uses) -> list[str]:
+        """A skipped import shows as a NameError, but a skipped assignment may only change the values."""
+        failures = (self.skipped[s] for s in self.that_matter(uses) if not isinstance(s.node, IMPORTS))
+        return [failure.needs for failure in failures if failure.needs]
+
+    def explain(self, uses: Uses, failure: Failure | None) -> list[str]:
+        """Say what may lie behind a wrong answer, whose first exception is `failure`."""
+        if failure and (direct := [*self._trace(failure), *self._unwritten_helpers(uses, failure)]):
+            return direct
+        place = self._work.place_of
+        return [
+            f"A line that it may need {self.skipped[statement].summary}, and was skipped\n  at {place(statement)}"
+            for statement in self.that_matter(uses)[:MOST_REMARKS]
+        ]
+
+    def why_not_defined(self, uses: Uses) -> str | None:
+        """Explain an answer that gave no function. Return None if its name was only ever a scratch value."""
+        answer, work = uses.answer, self._work
+        statement = next((s for s in answer.statements if s in self.skipped), None)
+        if answer.strength == Strength.ASSIGNED and not (
+            statement and statement.mentions & work.scripts[answer.home].functions.keys()
+        ):
+            return None
+        if not statement:
+            place = work.place_of(answer.statements[0])
+            return f"The definition of {answer.name} is never reached, or does not give a function\n  at {place}"
+        failure = self.skipped[statement]
+        cause = f"The definition of {answer.name} {failure.summary}\n  at {work.place_of(statement)}"
+        return "\n\n".join([cause, *self._trace(failure)])
+
+    def _trace(self, failure: Failure) -> Iterator[str]:
+        """Trace an absent name back to the line that should have set it."""
+        name, work = _absent_name(failure), self._work
+        if script := next((script for script in work.scripts if name in script.broken), None):
+            cause = remarks.syntax_error(work, script.number, *script.broken[name])
+            yield f"{name} is not defined because Python cannot read its code:\n{cause}"
+        elif setter := self._failed_setter(failure):
+            cause = f"{self.skipped[setter].summary}\n  at {work.place_of(setter)}"
+            yield f"{name} is not defined because the line that {'sets' if name in setter.binds else 'may set'} it {cause}"
+
+    def _failed_setter(self, failure: Failure) -> Statement | None:
+        if not (name := _absent_name(failure)):
+            return None
+        wanted = [name, "*"] if failure.kind == "NameError" else [name]
+        return next((statement for each in wanted for statement in self.skipped if each in statement.binds), None)
+
+    def _unwritten_helpers(self, uses: Uses, failure: Failure) -> Iterator[str]:
+        unwritten = [name for name in uses.helpers if name not in self._work.answers]
+        if failure.kind != "NotImplementedError":
+            unwritten = [name for name in unwritten if name == _absent_name(failure)]
+        if unwritten:
+            yield f"Write {' and '.join(unwritten)} first: {uses.answer.name} builds on it."
+
+
+def _absent_name(failure: Failure) -> str:
+    is_of_module = failure.kind == "AttributeError" and failure.message.startswith("module ")
+    found = (
+        ABSENT_NAME.search(failure.message) if failure.kind in ("NameError", "ImportError") or is_of_module else None
+    )
+    return found[1] if found else ""

@@ -1,0 +1,34 @@
+"""`python check.py [NAME ...]`."""
+
+import argparse
+import difflib
+import io
+import sys
+from pathlib import Path
+
+from ..checking.text import printable
+from .folder import Folder
+from .library import Library
+from .report import Summary
+
+
+def main(script: str) -> None:
+    parser = argparse.ArgumentParser(description="Run the public checks on your saved modules and notebooks.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="an exercise or a unit (default: all)")
+    library = Library.carried()
+    exercises = {name: library.exercises[name] for name in library.asked}
+    known = [*exercises, *(entry.unit for entry in exercises.values())]
+    wanted = [Path(name).stem for names in parser.parse_args().names for name in names.split(",") if name]
+    for name in set(wanted) - set(known):
+        nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)
+        parser.error(f"there is no exercise or unit {name!r}. Did you mean {nearest[0]!r}?")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+    names = [name for name, entry in exercises.items() if not wanted or name in wanted or entry.unit in wanted]
+    with Folder(Path(script).resolve().parent, library) as folder:
+        summary = Summary.of(names, folder.check)
+    print(summary.reports[0] if len(names) == 1 else summary)
+    for note in folder.notes:
+        print(f"Note: {printable(note)}")
+    sys.exit(0 if summary.fine else 1)
