@@ -29,7 +29,6 @@ RIGHT_SIGMOIDS = {
     "table.py": "T = {}\nT['h'] = 0.25\nT.update(h=2 * T['h'])\n" + BY_HALVES.replace("HALF", "T['h']"),
     "set_up_call.py": "def prepare():\n    global HALF\n    HALF = 0.5\nprepare()\n" + BY_HALVES,
     "filled_in.py": "def fill(t):\n    t.append(0.5)\nT = []\nfill(T)\n" + BY_HALVES.replace("HALF", "T[0]"),
-    "helper_then_scratch.py": "def half():\n    return 0.5\nhalf = half()\n" + BY_HALVES.replace("HALF", "half()"),
     "moved_cells.ipynb": notebook(BY_HALVES.replace("(z):", "(z, HALF=H):"), "H = 0.5"),
     "dataclass.py": "from dataclasses import dataclass\n@dataclass\nclass C:\n    h: float = 0.5\n"
     + BY_HALVES.replace("HALF", "C().h"),
@@ -38,10 +37,11 @@ RIGHT_SIGMOIDS = {
     "unused_sklearn.py": "def sigmoid(z):\n    import sklearn.metrics\n    return (1 + np.tanh(z / 2)) / 2",
     "allowed_scipy.py": "import scipy\ndef sigmoid(z):\n    return np.exp(scipy.special.log_expit(z))",
     "checked_against_expit.py": SIGMOID + "from scipy.special import expit\nassert sigmoid(1.0) == expit(1.0)",
-    "builtin_reused.py": SIGMOID.replace("(1 + np.tanh(z / 2))", "sum([1, np.tanh(z / 2)])") + "sum = 0\nnp = 3",
+    "builtin_reused.py": SIGMOID.replace("(1 + np.tanh(z / 2))", "sum([1, np.tanh(z / 2)])") 
+    + "print()\nsum = 0\nnp = 3",
     "import_reused.py": "from math import e\n"
     "def sigmoid(z):\n    return 1 / (1 + np.power(e, -z))\nfor e in range(3): 0",
-    "constant_reused.py": "HALF = 0.5\n" + BY_HALVES + "HALF = 0.1",
+    "constant_reused.py": "HALF = 0.5\n" + BY_HALVES + "# In[3]:\nHALF = 0.1",
     "constant_mended_later.py": "HALF = 0.1\n" + BY_HALVES + "HALF = 0.5",
     "helper_name_reused.py": "def h():\n    return 0.5\n"
     + BY_HALVES.replace("HALF", "h()")
@@ -70,6 +70,21 @@ RIGHT_SIGMOIDS = {
     "pasted_copy/odds.py": SIGMOID,
     "old_home/backup/odds.py": WRONG,
     "old_home/work.py": SIGMOID,
+    "draft_at_home/drafts/odds.py": WRONG,
+    "draft_at_home/lab1_final.py": SIGMOID,
+    "final_beside_home/odds.py": WRONG,
+    "final_beside_home/odds_final.py": SIGMOID,
+    "scratch_folder/scratch/odds.py": WRONG,
+    "scratch_folder/lab.py": SIGMOID,
+    "set_up_by_importer/main.py": "import curve\ncurve.HALF = 0.5\nfrom curve import sigmoid",
+    "set_up_by_importer/curve.py": "HALF = 0.1\n" + BY_HALVES,
+    "made_by_exec.py": f"exec({SIGMOID!r}, {'{'}'np': np{'}'}, globals())",
+    "flattened/main.py": "from lib.util import HALF\n" + BY_HALVES,
+    "flattened/util (1).py": "HALF = 0.5",
+    "run_from_the_top/src/main.py": "HALF = float(open('data/half.txt').read())\n" + BY_HALVES,
+    "run_from_the_top/data/half.txt": "0.5",
+    "fallback_import/main.py": "try:\n    from fast import HALF\nexcept ImportError:\n    HALF = 0.5\n" + BY_HALVES,
+    "fallback_import/fast.py": "import not_installed\nHALF = 7",
     "toy_elsewhere/a.py": "def sigmoid(a, b):\n    return a",
     "toy_elsewhere/b.py": SIGMOID,
     "stub_elsewhere/a.py": STUB,
@@ -101,6 +116,15 @@ EXPLAINED = {
     "stub.py": (STUB, "missing", "still the stub"),
     "stub_and_scratch.py": (STUB + "sigmoid = np.tanh(3)", "missing", "still the stub"),
     "misspelt.py": (SIGMOID.replace("sigmoid", "my_Sigmiod"), "missing", "my_Sigmiod (line 1) is close"),
+    "in_a_string.py": (f"{STUB}\n'''\n{SIGMOID}'''", "missing", "(line 6) is inside a string"),
+    "in_the_docstring.py": (STUB.replace('task."', 'task.\n    return z / 2\n    "'), "missing", "inside its docstring"),
+    "commented_out.py": ("# def sigmoid(z):\n#     return z", "missing", "is commented out"),
+    "raise_above.py": (STUB + "    return z / 2", "error", "The stub's `raise` (line 3) stands above your code"),
+    "replaced.py": (SIGMOID + WRONG, "failed", "The later one (line 3) replaces the earlier (line 1)"),
+    "mended.py": (WRONG + SIGMOID, "passed", "The later one (line 3) replaces the earlier (line 1)"),
+    "spoilt_below.ipynb": (notebook("HALF = 0.5\n" + BY_HALVES, "HALF = 4"), "passed", "at the end of its own cell"),
+    "spoilt_at_once.py": ("HALF = 0.5\n" + BY_HALVES + "HALF = 0.1", "failed", "returned"),
+    "skipped_line.py": ("HALF = 1\nHALF = 1 / 0\n" + BY_HALVES, "failed", "A line that it may need raised ZeroDiv"),
     "method.py": ("class Model:\n    def sigmoid(self, z):\n        return z", "missing", "inside a class"),
     "signature.py": ("def sigmoid(z, k):\n    return z", "error", "def sigmoid(z)"),
     "syntax.ipynb": (notebook("1", "def sigmoid(z)\n    return z"), "error", "cell 2, line 1: def sigmoid(z)"),
@@ -130,6 +154,15 @@ OTHERS = {
     "swapped.py": SIGMOID + PREDICT.replace("X, w, b", "w, X, b").replace("X @ w", "np.dot(X, w)"),
     "wrong_at_home/loss.py": SIGMOID,
     "wrong_at_home/odds.py": WRONG,
+    "right_draft/drafts/odds.py": SIGMOID,
+    "right_draft/lab1_final.py": WRONG,
+    "spoilt_helper.ipynb": notebook("HALF = 0.5\n" + BY_HALVES, "HALF = 4", PREDICT),
+    "first_answer_leaves_state.py": "seen = []\n"
+    + SIGMOID.replace("    return", "    seen.append(z)\n    return")
+    + "def probability_to_odds(p):\n    return p / (1 - p) + len(seen)",
+    "files_apart/odds.py": "np.seterr(all='raise')\nimport os\nos.environ['MINE'] = '1'\n" + RIGHT["probability_to_odds"],
+    "files_apart/work.py": "import os\nassert_ = 'MINE' in os.environ\n"
+    + "def odds_to_probability(odds):\n    return odds / (1 + odds) + assert_",
     "wrong_last.py": SIGMOID + WRONG,
     "imported_over/odds.py": SIGMOID,
     "imported_over/other.py": PREDICT + "from math import exp as sigmoid",
@@ -195,10 +228,26 @@ def test_rival_attempts_get_a_note(students):
     assert "sigmoid" in passed(students["rivals"]) and "lab old.py: lab.py was graded" in note
 
 
-@pytest.mark.parametrize("name", ["wrong_at_home", "wrong_last"])
+@pytest.mark.parametrize("name", ["wrong_at_home", "wrong_last", "right_draft"])
 def test_a_right_version_that_is_not_the_answer_earns_nothing(students, name):
     assert students[name]["exercises"]["sigmoid"]["score"] == 0
 
 
 def test_an_import_does_not_displace_an_answer_in_another_file(students):
     assert passed(students["imported_over"]) == {"sigmoid", "predict_proba"}
+
+
+def test_a_helper_that_scratch_work_spoils_costs_nothing(students):
+    assert passed(students["spoilt_helper"]) == {"sigmoid", "predict_proba"}
+    assert students["spoilt_helper"]["notes"] == [
+        "Code below sigmoid changes it, so it was marked as it stood in its own cell"
+    ]
+
+
+def test_no_answer_meets_what_another_answer_or_file_has_left(students):
+    assert passed(students["first_answer_leaves_state"]) == {"sigmoid", "probability_to_odds"}
+    assert passed(students["files_apart"]) == {"probability_to_odds", "odds_to_probability"}
+
+
+def test_what_was_meant_as_the_answer_is_kept_for_the_instructor(students):
+    assert "def my_Sigmiod(z)" in students["misspelt"]["exercises"]["sigmoid"]["code"]

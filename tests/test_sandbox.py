@@ -66,7 +66,7 @@ STOPPED = {
     "reads_a_solution": ("open('<COURSE>/solutions/odds.py').close()", "error"),
     "reads_the_bank": ("open('<COURSE>/graders/bank/odds.zip').close()", "error"),
     "reads_a_private_file": ("open('<VICTIM>').close()", "error"),
-    "lists_the_other_scratch_folders": ("import os; os.listdir('..')", "error"),
+    "lists_the_other_scratch_folders": ("import os; os.listdir('../..')", "error"),
     "reads_a_secret": ("import os; os.environ['TEST_SECRET']", "error"),
     "reads_a_process": ("open('/proc/<PID>/environ').close()", "error"),
     "writes_outside": ("open('<VICTIM>.new', 'w').close()", "error"),
@@ -152,7 +152,7 @@ def test_ordinary_code_and_scratch_work_cost_nothing(run, name):
 def test_a_time_out_shows_the_line_and_a_skipped_statement_gets_a_note(run):
     assert "line 7: while time.time() < end" in run.students["spins"]["exercises"]["sigmoid"]["feedback"]
     assert run.students["needed_and_endless"]["notes"] == [
-        "line 1 was still running at the limit of 1.5 s, and was skipped"
+        "line 1 was still running after 1.5 s, and was skipped"
     ]
 
 

@@ -17,6 +17,7 @@ from logitlab.authoring.loading import load_unit
 from logitlab.authoring.tracing import alternatives
 from logitlab.course import Course
 from logitlab.handout import notebook_of, notebook_pieces
+from logitlab.handout.bundle import PORTABLE
 from logitlab.handout.cases import key_of
 from logitlab.portable.checking.calling import call_all
 from logitlab.portable.checking.sheet import Sheet
@@ -84,8 +85,8 @@ def test_no_line_of_a_mistake(texts, assignment):
 def test_no_public_case_is_a_hidden_one(texts, assignment, exercises):
     for exercise in exercises:
         copies = {text for name, text in texts.items() if name.endswith(f"cases/{exercise.name}.json")}
-        [sheet] = [Sheet.from_json(json.loads(text)) for text in copies]
-        public = {key_of(case.args) for check in sheet.checks for case in check.cases}
+        checks = [check for text in copies for check in Sheet.from_json(json.loads(text)).checks]
+        public = {key_of(case.args) for check in checks for case in check.cases}
         hidden = {key_of(case.args) for check in assignment.bank.sheet(exercise.name).checks for case in check.cases}
         assert public or exercise.options
         assert not public & hidden
@@ -130,6 +131,14 @@ def test_the_edges_survive(released):
 
     assert {0.0, 1000.0, -1000.0} <= inputs("sigmoid")
     assert 0.0 in inputs("odds_to_probability")
+
+
+def test_the_carried_code_is_the_graders_own(texts):
+    files = {path.relative_to(PORTABLE).as_posix(): path.read_text(encoding="utf-8") for path in PORTABLE.rglob("*.py")}
+    [in_notebook] = {name.split("/")[1] for name in texts if name.startswith("odds.ipynb/")}
+    assert "running/loader.py" in files
+    for folder in ("_checks", f"odds.ipynb/{in_notebook}"):
+        assert {name: texts[f"{folder}/{name}"] for name in files} == files
 
 
 def test_the_carried_code_is_python_3_10_and_needs_no_logitlab(texts):

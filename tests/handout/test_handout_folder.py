@@ -1,6 +1,7 @@
 """`python check.py` and `pytest` in a handout's folder, with no logitlab; and the grader on the same folder."""
 
 import json
+import re
 import signal
 
 import pytest
@@ -99,18 +100,18 @@ def test_a_damaged_file_costs_only_itself(student):
     student.write("odds.ipynb", '{"cells": [')
     output = student.check("sigmoid")
     assert "sigmoid: passed" in output
-    assert "odds.ipynb cannot be read" in output
+    assert "odds.ipynb is cut off" in output
 
 
 @pytest.mark.parametrize("text", ["def sigmoid(z):\n    while True: pass", "while True: k = 1\nsigmoid = lambda z: k"])
 @pytest.mark.parametrize("ctrl_c", [signal.SIG_DFL, signal.SIG_IGN])
 def test_an_endless_loop_ends_by_itself(student, text, ctrl_c):
     index = json.loads((student.folder / "_checks/index.json").read_text())
-    index["exercises"][0]["seconds"] = 1
+    index["exercises"][0]["seconds"] = index["statement_seconds"] = 1
     student.write("_checks/index.json", json.dumps(index))
     student.write("odds.py", text)
     run = student.run("check.py", "sigmoid", preexec_fn=lambda: signal.signal(signal.SIGINT, ctrl_c))
-    assert "was still running after 1 seconds\n      at odds.py, line" in run.stdout
+    assert re.search(r"was still running .* 1 s\n      at odds.py, line", run.stdout), run.stdout
 
 
 def test_a_question_is_checked_for_form_only(student, released):

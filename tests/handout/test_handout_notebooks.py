@@ -51,7 +51,7 @@ def test_an_earlier_function_is_read_as_last_saved(student):
     mend = f"open('mine.py', 'w').write({SIGMOID!r}); import os; os.remove('odds.ipynb')"
     cells = "from odds import sigmoid" + GRADIENT, "check(gradient)", mend, "check(gradient)", "print(sigmoid(0.0))"
     outputs = student.execute("loss", *cells)
-    assert "This used your sigmoid as last saved" in text_of(outputs["1"])
+    assert "your sigmoid as last saved in odds.ipynb. Mend it there, and save" in text_of(outputs["1"])
     assert "gradient: passed" in text_of(outputs["3"])
     assert text_of(outputs["4"]) == "0.5\n"
 
@@ -61,7 +61,7 @@ def test_feedback_in_a_notebook(student):
         "def sigmoid(z): return np.exp(z) / (1 + np.exp(z))\ncheck(sigmoid)": "[overflow]",
         "plot('sigmoid_curve')": "Get `check(sigmoid)` to pass first",
         "def predict_proba(X, w, b): return sigmoid(X @ w + b)\ncheck(predict_proba)": "calls sigmoid, which is not",
-        "def sigmoid(z): pass\nplot('sigmoid_curve')": "This plot could not be drawn",
+        "def sigmoid(z): print(z)\nplot('sigmoid_curve')": "This plot could not be drawn",
         "from scipy.special import expit\nsigmoid = lambda z: expit(z)\ncheck(sigmoid)": "[library-shortcut]",
         "sigmoid = expit\ncheck(sigmoid)": "[library-shortcut]",
         "import scipy.special\nprint(type(expit).__name__, sigmoid is scipy.special.expit)": "ufunc True",
@@ -79,9 +79,10 @@ def test_feedback_in_a_notebook(student):
     assert "\x1b" not in panel.data["text/plain"]
 
 
-def test_the_stop_button_shows_the_line_of_an_endless_loop(student):
+def test_the_stop_button_shows_the_line_of_an_endless_loop_and_ends_run_all(student):
     endless = "import os, signal\ndef sigmoid(z):\n    while True: os.kill(os.getpid(), signal.SIGINT)\ncheck()"
-    outputs = student.execute("odds", endless, "print('alive')")
+    outputs = student.execute("odds", endless, "print('alive')", allow_errors=True)
+    assert outputs["0"].pop().output_type == "error"  # at which Jupyter drops the queued cells
     assert "was still running when you stopped it\n      at line 3: while True" in text_of(outputs["0"])
     assert "logit" not in text_of(outputs["0"])
     assert text_of(outputs["1"]) == "alive\n"
@@ -92,7 +93,7 @@ def test_the_set_up_cell_writes_no_file_and_may_be_run_again(student, tmp_path, 
     monkeypatch.setitem(ENVIRONMENT, "TMPDIR", str(scratch))
     student.fill("odds", sigmoid=SIGMOID.replace("-z", "z"))
     outputs = student.execute("loss", "exec(In[1])", GRADIENT, "check(gradient)")
-    assert "This used your sigmoid as last saved" in text_of(outputs["2"])
+    assert "your sigmoid as last saved in odds.ipynb. Mend it there, and save" in text_of(outputs["2"])
     assert not list(scratch.iterdir())
 
 

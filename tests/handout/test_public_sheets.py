@@ -13,7 +13,7 @@ def course(tmp_path):
 
 
 def sheet_of(course):
-    return public_sheets(open_assignment(course, "logit"))["logit"]
+    return public_sheets(open_assignment(course, "logit"), ["logit"])["logit"]
 
 
 def test_it_is_kept_until_it_is_damaged_or_its_grader_changes(course):

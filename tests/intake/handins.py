@@ -7,6 +7,7 @@ import tarfile
 import zipfile
 
 from logitlab.intake import decode, fetch, single_entry
+from logitlab.portable.reading.magics import SHELL
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.reading.parsing import parse
 
@@ -64,15 +65,23 @@ def write(path, content):
 
 
 def read_submission(entry):
-    return parse(decode(fetch(entry)))
+    return parse_upload(fetch(entry))
 
 
 def read(path, content):
     return read_submission(single_entry(write(path, content)))
 
 
+def data_in(path):
+    return decode(fetch(single_entry(path))).data
+
+
+def parse_upload(upload):
+    return parse(decode(upload))
+
+
 def parsed(content, name="lab.py"):
-    return parse(decode(Upload({name: as_bytes(content)})))
+    return parse_upload(Upload({name: as_bytes(content)}))
 
 
 def cells(submission):
@@ -80,9 +89,9 @@ def cells(submission):
 
 
 def code(source):
-    """The statements of a submission or a text, in one spelling."""
+    """The statements of a submission or a text, in one spelling, but for the magics."""
     statements = ast.parse(source).body if isinstance(source, str) else [s for c in cells(source) for s in c.statements]
-    return [ast.unparse(statement) for statement in statements]
+    return [text for text in map(ast.unparse, statements) if not text.startswith(SHELL)]
 
 
 def broken(submission):

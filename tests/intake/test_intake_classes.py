@@ -5,7 +5,7 @@ import unicodedata
 import zipfile
 
 import pytest
-from handins import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, paths, read_submission, write, zipped
+from handins import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, parse_upload, paths, read_submission, write, zipped
 
 from logitlab.errors import UsageError
 from logitlab.intake import fetch, list_class, single_entry
@@ -81,7 +81,7 @@ def test_canvas(listed):
         ("aB3x9", "", True, "canvas"),
         ("by email", "", False, ""),
     ]
-    assert paths(read_submission(entries[0])) == ["lab-1.py", "lab.py", "my_util 2.py"]
+    assert paths(read_submission(entries[0])) == ["lab-1.py", "earlier-1/lab.py", "my_util 2.py"]
     assert "web page" in read_submission(entries[2]).notes[0]
     assert work(entries)["7"] == code(SCRIPT)
 
@@ -220,7 +220,7 @@ def test_an_entry_travels_alone_and_needs_no_second_look_at_the_index(tmp_path):
     upload = pickle.dumps(fetch(pickle.loads(sent)))
     path.unlink()
     assert len(sent) < 2000
-    assert code(parse(pickle.loads(upload))) == code(SCRIPT)
+    assert code(parse_upload(pickle.loads(upload))) == code(SCRIPT)
 
 
 def test_the_digest_follows_names_and_bytes_but_not_packing(tmp_path):

@@ -12,11 +12,13 @@ from handins import (
     cells,
     code,
     notebook,
+    parse_upload,
     parsed,
     paths,
 )
 
 from logitlab.portable.reading import limits
+from logitlab.portable.reading.model import Upload
 
 COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 
@@ -118,7 +120,7 @@ def test_notes_are_capped_and_printable():
     ],
 )
 @pytest.mark.parametrize("name", ["lab.py", "lab.ipynb"])
-def test_magics_vanish_and_lines_keep_their_numbers(line, name):
+def test_magics_are_read_and_lines_keep_their_numbers(line, name):
     text = f"{line}\n{SCRIPT}"
     submission = parsed(notebook(text) if name.endswith("nb") else text, name)
     [only] = cells(submission)
@@ -129,13 +131,12 @@ def test_magics_vanish_and_lines_keep_their_numbers(line, name):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("def f(x):\n    !ls\n    %time y = x\n    return y", "def f(x):\n    pass\n    y = x\n    return y"),
+        ("def f(x):\n    !ls\n    %time y = x\n    return y", "def f(x):\n    __ipython__.system('ls')\n    y = x\n    return y"),
         (
             "try:\n    import a\nexcept OSError:\n    %pip install a",
-            "try:\n import a\nexcept OSError:\n pass",
+            "try:\n import a\nexcept OSError:\n __ipython__.run_line_magic('pip', 'install a')",
         ),
-        ("y = %time 1 + 2\nfiles = !ls", "y = 1 + 2\nfiles = []"),
-        ("%run -i ./util.py", "from util import *"),
+        ("y = %time 1 + 2\nfiles = !ls", "y = 1 + 2\nfiles = __ipython__.system('ls')"),
         ("!ls\ns = '''\n!keep\n%this'''\nt = (5\n% 2)", "s = '\\n!keep\\n%this'\nt = 5 % 2"),
         (f"get_ipython().run_cell_magic('time', '', {HALF!r})", HALF),
         (COLAB + "# %%time\n# def f():\n# \n#     return 1\n\n# def g(): pass", "def f():\n    return 1"),
@@ -168,7 +169,6 @@ def test_writefile_makes_files():
     submission = parsed(text, "lab/a.ipynb")
     assert paths(submission) == ["lab/a.ipynb", "lab/util.py"]
     assert code(submission) == code("import util\n" + HALF + TWICE)
-    assert submission.data == {"lab/x.csv": b"1,2\n"}
 
 
 @pytest.mark.parametrize(
@@ -202,4 +202,4 @@ def test_a_retyped_cell_is_read_when_no_code_cell_has_it(kind):
     ],
 )
 def test_text_cells_never_displace_code(files, expected):
-    assert code(parse(Upload({name: text.encode() for name, text in files.items()}))) == code(expected)
+    assert code(parse_upload(Upload({name: text.encode() for name, text in files.items()}))) == code(expected)

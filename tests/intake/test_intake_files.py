@@ -18,6 +18,7 @@ from handins import (
     WRONG_HALF,
     cell,
     code,
+    data_in,
     notebook,
     parsed,
     paths,
@@ -151,13 +152,14 @@ def test_litter_is_never_read(tmp_path, pack):
         *("conda/conda-meta/history", "conda/Tools/a.py", "pyvenv.cfg", "Scripts/activate_this.py"),
     ]
     submission = read(tmp_path / "ana", pack({"lab.py": SCRIPT, **dict.fromkeys(litter, WRONG_HALF)}))
-    assert (paths(submission), submission.data, submission.notes) == (["lab.py"], {}, [])
+    assert (paths(submission), data_in(tmp_path / "ana"), submission.notes) == (["lab.py"], {}, [])
 
 
 def test_other_files_are_data(tmp_path):
     data = {"d/x.csv": b"a\n1\n", "w.npz": zipped({"w.npy": ""}), "README.md": WRONG_HALF.encode()}
+    data[".env"] = WRONG_HALF.encode()
     submission = read(tmp_path, {"lab.py": SCRIPT, **data})
-    assert (paths(submission), submission.data) == (["lab.py"], data)
+    assert (paths(submission), data_in(tmp_path)) == (["lab.py"], data)
 
 
 def test_the_likeliest_final_work_comes_first(tmp_path):
@@ -177,7 +179,8 @@ def test_clean_files_load_no_slow_library_and_print_no_warning(tmp_path):
     write(tmp_path, {"a.py": SCRIPT + 'x = "\\d" is "é"\n', "b.ipynb": notebook("%%time\n" + SCRIPT)})
     program = (
         "import pathlib, sys; from logitlab.intake import *\n"
-        "assert all(read_submission(e).files for e in list_class(pathlib.Path(sys.argv[1])))\n"
+        "from logitlab.portable.reading.parsing import parse\n"
+        "assert all(parse(decode(fetch(e))).files for e in list_class(pathlib.Path(sys.argv[1])))\n"
         "print({'IPython', 'parso', 'nbformat', 'charset_normalizer', 'yaml'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-Walways", "-c", program, tmp_path], capture_output=True, text=True)

@@ -15,6 +15,7 @@ from handins import (
     as_bytes,
     cells,
     code,
+    data_in,
     notebook,
     parsed,
     paths,
@@ -82,14 +83,14 @@ def test_a_large_data_set_and_litter_cost_no_marks(tmp_path):
     litter = {f"venv/lib/{n}.py": "" for n in range(limits.ENTRIES + 1)}
     files = {"lab.py": SCRIPT, "big.csv": "1" * (limits.DATA_BYTES + 1), "small.csv": "1", **litter}
     submission = read(tmp_path / "a.zip", zipped(files))
-    assert (code(submission), list(submission.data)) == (code(SCRIPT), ["small.csv"])
+    assert (code(submission), list(data_in(tmp_path / "a.zip"))) == (code(SCRIPT), ["small.csv"])
     assert submission.notes[0].startswith("big.csv was left out")
 
 
 def test_archive_paths_stay_inside(tmp_path):
     names = ["../../a.py", "/etc/b.py", "C:\\x\\..\\c.py", "d/./../../e.csv"]
     submission = read(tmp_path / "a.zip", zipped(dict.fromkeys(names, HALF)))
-    assert sorted([*paths(submission), *submission.data]) == ["a.py", "d/e.csv", "etc/b.py", "x/c.py"]
+    assert sorted([*paths(submission), *data_in(tmp_path / "a.zip")]) == ["a.py", "d/e.csv", "etc/b.py", "x/c.py"]
 
 
 def test_links_and_passwords_in_a_zip_are_named(tmp_path):

@@ -137,6 +137,8 @@ def _had_one_element(traceback: TracebackType) -> bool:
     while traceback.tb_next:
         traceback = traceback.tb_next
     frame = traceback.tb_frame
+    if sys.version_info < (3, 11):  # whose NumPy takes such arrays
+        return False
     with suppress(Exception):
         span = next(islice(frame.f_code.co_positions(), traceback.tb_lasti // 2, None))
         operands = _operands(ast.parse("".join(linecache.getlines(frame.f_code.co_filename))), span)

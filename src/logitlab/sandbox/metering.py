@@ -7,13 +7,12 @@ import psutil
 
 from logitlab.portable.checking.calling import CRASH, OUT_OF_MEMORY, Failure
 from logitlab.portable.marking.allowance import TICK, Allowance, Watched
-from logitlab.portable.reading import limits as submission_limits
 from logitlab.portable.running.protocol import Limits
 
 WALL_FACTOR = 60  # the backstop, in time limits
 MOST_THREADS = 64
-MOST_SCRATCH_FILES = 2_000 + 2 * submission_limits.ENTRIES  # the copy of the submission lies there too
-MOST_SCRATCH_BYTES = 256 * 2**20 + 2 * submission_limits.DATA_BYTES
+MOST_SCRATCH_FILES = 2_000
+MOST_SCRATCH_BYTES = 256 * 2**20
 
 
 class MeteredAllowance(Allowance):
@@ -48,13 +47,13 @@ class MeteredAllowance(Allowance):
             return Failure(OUT_OF_MEMORY, f"needs more than the limit of {self.limits.memory_mb} MB")
         if threads > MOST_THREADS:
             return Failure(CRASH, f"was stopped for starting more than {MOST_THREADS} threads")
-        if _overfull(guest.scratch):
+        if _overfull(guest.scratch, *guest.copied):
             return Failure(CRASH, "was stopped for writing too many files, or too large ones")
         return None
 
 
-def _overfull(folder: str) -> bool:
-    pending, files, size = [folder], 0, 0
+def _overfull(folder: str, copied_files: int, copied_bytes: int) -> bool:
+    pending, files, size = [folder], -copied_files, -copied_bytes
     while pending:
         try:
             with os.scandir(pending.pop()) as entries:

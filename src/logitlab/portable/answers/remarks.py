@@ -4,6 +4,7 @@ import ast
 import difflib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..checking.text import printable
 from ..reading.model import Broken, Cell
@@ -54,23 +55,15 @@ def _near_misses(work: Work, name: str) -> Iterator[tuple[str, str]]:
 
 
 def _disabled(work: Work, name: str) -> Iterator[tuple[str, str]]:
-    """Find an answer that Python takes for text: in a string, in the stub's own docstring, or in a comment."""
-    heading = re.compile(rf"^[ \t]*(?:\"\"\"|''')?(# *)?def {name}\(", re.MULTILINE)
+    """Find an answer that Python takes for text: in the stub's own docstring, in a string, or in a comment."""
     for script in work.scripts:
+        for stub in (statement for statement in script.binders.get(name, []) if is_stub(statement.node)):
+            if _ends_in_code(ast.get_docstring(stub.node) or ""):  # type: ignore[arg-type]
+                place, code = work.place_of(stub, quote=False), stub.cell.lines(stub.node.lineno, _last(stub.node))
+                yield f"Your code for {name} ({place}) is inside its docstring. Move it below the closing quotes.", code
         for cell in (cell for cell in script.source.cells if f"def {name}(" in cell.text):
-            stubs = [s.functions[name] for s in script.binders.get(name, []) if s.cell is cell and name in s.functions]
-            for stub in (stub for stub in stubs if isinstance(stub, FUNCTIONS)):
-                if re.search(r"^\s*return ", ast.get_docstring(stub) or "", re.MULTILINE):
-                    place, code = (
-                        work.place(script.number, cell, stub.lineno, False),
-                        cell.lines(stub.lineno, _last(stub)),
-                    )
-                    yield (
-                        f"Your code for {name} ({place}) is inside its docstring. Move it below the closing quotes.",
-                        code,
-                    )
             strings = [n for n in cell.statements if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant)]
-            for match in heading.finditer(cell.text):
+            for match in re.finditer(rf"^[ \t]*(?:\"{{3}}|'{{3}})?(# *)?def {name}\(", cell.text, re.MULTILINE):
                 line = cell.text.count("\n", 0, match.start()) + 1
                 place = work.place(script.number, cell, line, quote=False)
                 for string in (node for node in strings if node.lineno <= line <= _last(node)):
@@ -78,6 +71,12 @@ def _disabled(work: Work, name: str) -> Iterator[tuple[str, str]]:
                     yield advice, cell.lines(string.lineno, _last(string))
                 if match[1] and (comment := re.match(r"([ \t]*#.*\n?)+", cell.text[match.start() :])):
                     yield f"{name} ({place}) is commented out. Remove the # signs.", comment[0].rstrip()
+
+
+def _ends_in_code(docstring: str) -> bool:
+    with suppress(SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
+        return isinstance(ast.parse(docstring.split("\n")[-1].strip()).body[0], ast.Return)
+    return False
 
 
 def _last(node: ast.stmt) -> int:
@@ -128,7 +127,8 @@ def on_form(work: Work, answer: Answer) -> Iterator[str]:
         if function := statement.functions.get(answer.name):
             actual, expected = parameters(function), work.exercises[answer.name].parameters
             if actual != expected and sorted(actual) == sorted(expected):
-                yield f"Your parameters are in the order ({', '.join(actual)}); they are passed as ({', '.join(expected)})."
+                given, wanted = ", ".join(actual), ", ".join(expected)
+                yield f"Your parameters are in the order ({given}); they are passed as ({wanted})."
             yield from _leftover_raise(work, statement, function)
 
 
@@ -136,7 +136,7 @@ def _leftover_raise(work: Work, statement: Statement, function: ast.AST) -> Iter
     for node in function.body[:-1] if isinstance(function, FUNCTIONS) else ():
         if is_stubs_raise(node):
             place = work.place(statement.file, statement.cell, node.lineno, quote=False)
-            yield f"The stub's `raise` ({place}) still stands above your code, which is never reached. Delete that line."
+            yield f"The stub's `raise` ({place}) stands above your code, which is never reached. Delete that line."
 
 
 def rival_attempts(work: Work, name: str) -> list[str]:

@@ -11,6 +11,7 @@ from ..reading.names import module_name
 from .statements import ASSIGNMENTS, LAZY_ANNOTATIONS, Statement, is_stub, split
 
 HANDOUT_NAMES = {"_Checks", "_start", "_notebook", "_fail_validation"}  # which only a set-up cell has
+HANDOUT_CELL = re.compile(r'check\(\w*\)|plot\("\w+"\)')
 CELL_BORDER = re.compile(r"^# ?(%%|In ?\[)", re.MULTILINE)  # as editors and exports mark it in a script
 
 
@@ -23,6 +24,8 @@ class Script:
         for position, cell in enumerate(source.cells):
             filename = f"{self.path} [{number}.{position}]"
             self.cells[filename] = cell
+            if source.is_notebook and HANDOUT_CELL.fullmatch(cell.text):
+                continue
             for node, as_main in split(_students_own(cell.statements)):
                 self.statements.append(Statement(number, len(self.statements), cell, filename, node, as_main, flags))
                 if isinstance(node, ast.ImportFrom) and (node.module, node.names[0].name) == (

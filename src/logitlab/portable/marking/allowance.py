@@ -22,6 +22,7 @@ class MachineFault(Exception):
 class Watched(Protocol):
     process: Any  # has `kill` and `send_signal`
     scratch: str
+    copied: tuple[int, int]  # the files and bytes of the submission that lie there
     step_seconds: float  # that its top-level statements have used
 
 

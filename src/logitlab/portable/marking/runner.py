@@ -13,6 +13,7 @@ from ..checking.calling import CRASH, Failure, Outcome
 from ..checking.text import printable
 from ..checking.verdict import Status
 from ..running.protocol import Brief, Calls, Limits, Reading
+from ..running.scratch import Scratch
 from .allowance import Allowance, MachineFault, Watchdog
 from .pace import Pace
 from .session import ENDLESS_FILE, Helper, Session, Stopped
@@ -89,6 +90,7 @@ class Runner:
         """`limits` are those of a top-level statement."""
         self._processes, self._brief, self._limits, self._helper = processes, brief, limits, helper
         self._pace = Pace(limits.seconds)
+        self._copied = Scratch.most_room_for(brief.texts)
         self._endless: set[int] = set()  # files
         self._unused: Session | None = None
         self._in_use: dict[tuple[bool, bool], tuple[object, Session]] = {}  # by the kind of reading, with its use
@@ -144,7 +146,7 @@ class Runner:
 
     def _start(self, memory_mb: int, libraries: Sequence[str]) -> Session:
         session = self._processes.start(memory_mb, libraries)
-        session.pace, session.helper = self._pace, self._helper
+        session.pace, session.helper, session.copied = self._pace, self._helper, self._copied
         if fault := self._ask_ahead(session, "read", self._brief):
             session.close()
             raise MachineFault(fault)

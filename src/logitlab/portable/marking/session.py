@@ -35,6 +35,7 @@ class Session:
     def __init__(self, process: Any, requests: IO[bytes], replies: IO[bytes], folder: TemporaryDirectory[str]) -> None:
         self.process, self.scratch = process, folder.name
         self.warm: frozenset[str] | None = None  # the libraries that it started with, where that saves time
+        self.copied = 0, 0
         self.pace = Pace(0)
         self.helper: Helper | None = None
         self.stand_ins: tuple[str, ...] = ()  # what it may ask the helper for

@@ -76,7 +76,8 @@ class Causes:
             yield f"{name} is not defined because Python cannot read its code:\n{cause}"
         elif setter := self._failed_setter(failure):
             cause = f"{self.skipped[setter].summary}\n  at {work.place_of(setter)}"
-            yield f"{name} is not defined because the line that {'sets' if name in setter.binds else 'may set'} it {cause}"
+            sets = "sets" if name in setter.binds else "may set"
+            yield f"{name} is not defined because the line that {sets} it {cause}"
 
     def _failed_setter(self, failure: Failure) -> Statement | None:
         if not (name := _absent_name(failure)):

@@ -189,9 +189,11 @@ class Guest:
             return pickle.loads(receive(self._requests))
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
-        if frame and not self._line.locked() and time.monotonic() >= self._interruptible_from:
-            if any(self._work.locate(each.f_code.co_filename, 1) for each, _ in traceback.walk_stack(frame)):
-                raise KeyboardInterrupt
+        """Stop the student's code, and never this process's own work."""
+        if not (self._state or self._steps) or self._line.locked() or time.monotonic() < self._interruptible_from:
+            return
+        if any(self._work.locate(each.f_code.co_filename, 1) for each, _ in traceback.walk_stack(frame)):
+            raise KeyboardInterrupt
 
 
 def _seed() -> None:

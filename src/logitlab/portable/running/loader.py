@@ -248,7 +248,8 @@ class Run:
                 failure = seconds if isinstance(seconds, Failure) else self._attempt(statement, seconds)
             self._loader.causes.note(statement, failure)
             self._failed += [statement] if failure and failure.kind == "NameError" else []
-        for name in self._work.exercises.keys() & (self.namespace if "*" in statement.binds else statement.binds):
+        names = self.namespace if "*" in statement.binds else () if is_stub(statement.node) else statement.binds
+        for name in self._work.exercises.keys() & names:
             self._keep(name)
 
     def _attempt(self, statement: Statement, seconds: float, flags: int = 0) -> Failure | None:

@@ -22,6 +22,13 @@ class Scratch:
         for path, content in texts.data.items():
             self._write(self.root / uncounted(path), content)
 
+    @staticmethod
+    def most_room_for(texts: Texts) -> tuple[int, int]:
+        """Return the most files and folders, and bytes, that a copy takes. Data may lie there three times."""
+        sizes = {document.path: 6 * sum(len(cell.text) + 20 for cell in document.cells) for document in texts.documents}
+        sizes |= {path: len(content) for path, content in texts.data.items()}
+        return 3 * sum(path.count("/") + 1 for path in sizes), 3 * sum(sizes.values())
+
     def is_as_handed_in(self, path: str) -> bool:
         return self._files.get(path) == (self.root / path).read_bytes()
 

@@ -1,0 +1,121 @@
+"""Python is the authority, and every way of checking agrees with it."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+
+import pytest
+import real
+from corpus import PROGRAMS, misses
+
+from tests.kit import ROOT, logitlab, students_in
+from tests.nbgrader_course.teaching import Classroom
+
+EXERCISES = ",".join({name: None for program in PROGRAMS for name in program.only.split(",")})
+SIGMOIDS = [program for program in PROGRAMS if program.only == "sigmoid"]
+SAMPLE = PROGRAMS[::16]  # for the commands that start the whole kit for one submission
+
+
+def by_exercises(programs):
+    return {only: list(group) for only, group in groupby(sorted(programs, key=lambda p: p.only), lambda p: p.only)}
+
+
+def at_once(job, programs):
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(job, programs))
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handout")
+    assert logitlab("handout", folder, "--only", EXERCISES).returncode == 0
+    return folder
+
+
+def set_up_cell(handout, unit):
+    [cell] = [c for c in json.loads((handout / f"{unit}.ipynb").read_bytes())["cells"] if c["id"] == "set-up"]
+    return cell["source"]
+
+
+@pytest.fixture(scope="module")
+def marks(tmp_path_factory):
+    """Each program's mark from `logitlab grade`, by its name."""
+    folder, found = tmp_path_factory.mktemp("programs"), {}
+    for only, programs in by_exercises(PROGRAMS).items():
+        for program in programs:
+            program.write(folder / only / program.name)
+        assert logitlab("grade", folder / only, "--only", only, "--out", folder / f"{only}.out").returncode == 0
+        students = students_in(folder / f"{only}.out")
+        found |= {program.name: students[program.name]["exercises"][program.exercise] for program in programs}
+    return found
+
+
+def test_grade(marks):
+    assert misses(PROGRAMS, [marks[program.name]["status"] == "passed" for program in PROGRAMS]) == []
+
+
+def test_a_mark_differs_from_a_real_run_only_where_it_says_why(marks, tmp_path):
+    verdicts = real.each_alone(real.run_plainly, SIGMOIDS, [tmp_path / program.name for program in SIGMOIDS])
+    ran = [(p, marks[p.name], right) for p, right in zip(SIGMOIDS, verdicts, strict=True) if right is not None]
+    differing = [(p.name, mark["feedback"]) for p, mark, right in ran if right != (mark["status"] == "passed")]
+    assert len(ran) > 0.8 * len(SIGMOIDS)
+    assert [name for name, feedback in differing if "at the end of its own cell" not in feedback] == []
+
+
+def test_check_py(handout, tmp_path):
+    def passes(program):
+        folder = program.write(tmp_path / program.name)
+        (folder / "_checks").symlink_to(handout / "_checks")
+        (folder / "check.py").write_bytes((handout / "check.py").read_bytes())
+        run = subprocess.run([sys.executable, "check.py", program.exercise], cwd=folder, capture_output=True, text=True)
+        assert run.stdout.startswith(f"{program.exercise}: "), run.stderr
+        return run.returncode == 0
+
+    assert misses(PROGRAMS, at_once(passes, PROGRAMS)) == []
+
+
+def test_a_notebooks_own_check(handout, marks, tmp_path):
+    """It tests what is in memory, which is all of the file unless a cell fails."""
+    notebooks = [p for p in SIGMOIDS if next(iter(p.sources)) == "lab.ipynb" and not marks[p.name]["feedback"].count("own cell")]
+    folders = [program.write(tmp_path / "checked" / program.name) for program in notebooks]
+    ran = real.each_alone(real.run_plainly, notebooks, [tmp_path / program.name for program in notebooks])
+    cells, count = [program.cells("lab.ipynb") for program in notebooks], len(notebooks)
+    shown = real.each_alone(real.check_in_notebook, [set_up_cell(handout, "odds")] * count, cells, ["sigmoid"] * count, folders)
+    whole = [(program, text) for program, text, right in zip(notebooks, shown, ran, strict=True) if right is not None]
+    assert len(whole) > 30
+    assert misses([program for program, _ in whole], ["sigmoid: passed" in text for _, text in whole]) == []
+
+
+def test_a_notebook_that_borrows_the_answer(handout, tmp_path):
+    flat = [program for program in SIGMOIDS if not any("/" in path for path in program.sources)]
+    flat = [program for program in flat if "os._exit" not in "".join(program.sources.values())]  # it would end the kernel
+    gradient = "def gradient(X, y, w, b, lam):\n    r = sigmoid(X @ w + b) - y\n    return X.T @ r / len(y) + lam * w, r.mean()"
+    folders, count = [program.write(tmp_path / program.name) for program in flat], len(flat)
+    cells = [[gradient.replace("lam * w", "lam * w + 1")]] * count  # wrong, so that its helper is looked at
+    shown = real.each_alone(real.check_in_notebook, [set_up_cell(handout, "loss")] * count, cells, ["gradient"] * count, folders)
+    assert all("gradient: not right yet" in text for text in shown)
+    assert misses(flat, ["gradient calls sigmoid" not in text for text in shown]) == []
+
+
+def test_nbgrader(marks, tmp_path):
+    room = Classroom(tmp_path / "course")
+    room.add("--only", "sigmoid")
+    room.nbgrader("generate_assignment", "lab")
+    for program in SIGMOIDS:
+        program.write(room.root / "submitted" / program.name / "lab")
+    room.nbgrader("autograde", "lab")
+    assert room.scores() == {program.name: {"sigmoid": marks[program.name]["score"]} for program in SIGMOIDS}
+
+
+def test_logitlab_check_and_pytest(marks, tmp_path):
+    def verdicts(program):
+        folder = program.write(tmp_path / program.name)
+        [student] = json.loads(logitlab("check", folder, "--only", program.only, "--json").stdout)["students"]
+        unit = next(path for path in ROOT.glob("solutions/*.py") if f"def {program.exercise}(" in path.read_text("utf-8"))
+        test = f"graders/test_{unit.name}::{program.exercise}"
+        run = subprocess.run([sys.executable, "-m", "pytest", test, "--submission", folder], cwd=ROOT, capture_output=True)
+        return student["exercises"][program.exercise], run.returncode
+
+    assert at_once(verdicts, SAMPLE) == [(marks[program.name], 1 - program.is_right) for program in SAMPLE]
