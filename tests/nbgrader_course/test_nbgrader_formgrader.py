@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from tests.kit import script
-from tests.nbgrader_course.teaching import INVERTED
+from tests.nbgrader_course.teaching import INVERTED, cell, changed
 
 
 @pytest.fixture
@@ -50,3 +50,37 @@ def test_the_formgrader_autogrades_shows_the_diagnosis_and_takes_a_manual_score(
     ]
     formgrader(f"api/grade/{lost['id']}", "PUT", {"manual_score": 0.5})
     assert room.exported() == {("lab", "ana"): 3.5}
+
+
+def strip(notebook, *keys):
+    for each in notebook["cells"]:
+        each |= {key: {"metadata": {}, "id": "new"}[key] for key in keys}
+
+
+def test_work_that_is_no_answer_is_shown_as_it_was_written(room):
+    stub = "".join(cell(json.loads((room.root / "release/lab/lab.ipynb").read_bytes()), "sigmoid-answer")["source"])
+    body = "return 1 / (1 + np.exp(-z))"
+    texts = {
+        "renamed": f"def squash(z):\n    {body}",
+        "headless": stub.partition("\n")[2].replace("raise NotImplementedError()", body),
+        "untouched": stub,
+    }
+    losses = {"": [], "-bare": ["metadata"], "-barer": ["metadata", "id"]}
+    for name, text in texts.items():
+        for suffix, keys in losses.items():
+            room.hand_in(name + suffix, changed(room.answered(sigmoid=text), lambda nb, keys=keys: strip(nb, *keys)))
+    room.hand_in("script", {"lab.py": script(sigmoid="")})
+    room.nbgrader("autograde", "lab")
+
+    def shown(student):
+        notebook = json.loads((room.root / "autograded" / student / "lab/lab.ipynb").read_bytes())
+        with room.gradebook() as gradebook:
+            comment = gradebook.find_comment("sigmoid-answer", "lab", "lab", student).auto_comment
+        return "".join(cell(notebook, "sigmoid-answer")["source"]), comment
+
+    for suffix in losses:
+        assert shown(f"untouched{suffix}") == (stub, "No response.")
+        for name in ("renamed", "headless"):
+            source, comment = shown(name + suffix)
+            assert body in source and comment is None, name + suffix
+    assert shown("script") == ("# This cell was not found. Look for the answer in the files that were handed in.", None)

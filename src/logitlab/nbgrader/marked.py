@@ -4,20 +4,17 @@ It starts from the released notebook, so it has each cell once and nothing secre
 """
 
 import copy
-import json
 import textwrap
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from html import escape
 
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from logitlab.intake import Entry, fetch
+from logitlab.intake import Entry
 from logitlab.nbgrader.source import TAG
+from logitlab.nbgrader.written import Written
 from logitlab.portable.checking.text import printable
-from logitlab.portable.reading import formats
-from logitlab.portable.reading.limits import TooLarge, Unreadable
 from logitlab.results import Mark, Student
 
 COLUMNS = 100  # the feedback page does not wrap a cell's output
@@ -37,26 +34,34 @@ def marked_notebook(released: NotebookNode, student: Student, entry: Entry) -> N
     cells = [_markdown("not-final", NOT_FINAL)] if student.ungraded else []
     if student.notes:
         cells.append(_markdown("notes", "## Notes on your files\n\n" + _as_html("\n".join(student.notes))))
-    own_questions = [cell for cell in released.cells if is_solution(cell) and not exercise_of(cell)]
-    written = dict(_cells_by_id(entry)) if own_questions else {}
+    written = Written(released, entry)
     for cell in released.cells:
         cells += _marked(cell, student.exercises, written)
     return NotebookNode(released | {"cells": cells, "metadata": copy.deepcopy(released.metadata)})
 
 
-def _marked(released: NotebookNode, marks: Mapping[str, Mark], written: Mapping[str, str]) -> Iterator[NotebookNode]:
+def _marked(released: NotebookNode, marks: Mapping[str, Mark], written: Written) -> Iterator[NotebookNode]:
     if TAG in released.metadata and not (is_solution(released) or is_grade(released) or is_task(released)):
         return  # the lessons, the set-up and the plots
     cell, exercise = copy.deepcopy(released), exercise_of(released)
     if exercise and is_solution(cell):
         yield _markdown(f"heading-{list(marks).index(exercise)}", f"## `{exercise}`")
-        if marks[exercise].status != "missing":
+        if marks[exercise].status != "missing" or marks[exercise].code:
             cell.source = _as_text(marks[exercise].code)
+        elif written.has_files:
+            _show(cell, written.answer(released))
     elif exercise:
         cell.source, cell.outputs = f"# {exercise}, on the full set of cases", [_verdict(marks[exercise])]
-    elif is_solution(cell) and (answer := written.get(cell.metadata.nbgrader.grade_id, NOT_FOUND)) != cell.source:
-        cell.source = (_as_text if cell.cell_type == "code" else _as_html)(answer[:LONGEST_ANSWER])
+    elif is_solution(cell):
+        _show(cell, written.cell(released))
     yield cell
+
+
+def _show(cell: NotebookNode, answer: str | None) -> None:
+    """A cell that stays as it was released gets nbgrader's "No response."."""
+    text = NOT_FOUND if answer is None else answer
+    if text.split() != cell.source.split():
+        cell.source = (_as_text if cell.cell_type == "code" else _as_html)(text[:LONGEST_ANSWER])
 
 
 def _verdict(mark: Mark) -> NotebookNode:
@@ -65,17 +70,6 @@ def _verdict(mark: Mark) -> NotebookNode:
     text = "\n".join(textwrap.fill(line, COLUMNS, break_on_hyphens=False) for line in lines)
     output: NotebookNode = from_dict({"output_type": "stream", "name": "stdout", "text": text})
     return output
-
-
-def _cells_by_id(entry: Entry) -> Iterator[tuple[str, str]]:
-    """Yield the text of the cells that have each `grade_id`, with that of the likeliest final notebook last."""
-    for content in reversed(fetch(entry).files.values()):
-        found: dict[str, list[str]] = {}
-        with suppress(ValueError, TypeError, LookupError, RecursionError, Unreadable, TooLarge):
-            for cell in json.loads(formats.decode(content), strict=False)["cells"]:
-                with suppress(TypeError, LookupError):
-                    found.setdefault(cell["metadata"]["nbgrader"]["grade_id"], []).append("".join(cell["source"]))
-        yield from ((id, "\n\n".join(dict.fromkeys(texts))) for id, texts in found.items() if texts)
 
 
 def _markdown(id: str, source: str) -> NotebookNode:
