@@ -14,7 +14,7 @@ def test_a_regrade_keeps_the_earlier_results_and_prints_what_changed(tmp_path):
     assert kept(tmp_path) == []
 
     (tmp_path / "class/di.py").unlink()
-    printed = grade(tmp_path, {"ana.py": HALF, "ben.py": FULL, "ed.py": FULL}).stdout
+    printed = grade(tmp_path, {"ana.py": HALF, "ben.py": FULL, "ed.py": FULL}, "--remove", "di").stdout
     assert (
         "Earned marks that changed (4):\n"
         "  ana: 4 -> 2 (-2), new submission: sigmoid 2 -> 0\n"

@@ -55,7 +55,8 @@ def test_a_changed_or_withdrawn_roster_leaves_nothing_behind(folder):
     with_roster(folder, "id,name,section,email\nana,Ana Núñez,A,an@example.edu\ncy,Cy,A,\n")
     with_roster(folder, "id\nben\n")
     assert column(folder / "out", "name") == column(folder / "out", "section") == {"ana": "", "ben": "", "stray": ""}
-    grade(folder, {})
+    grade(folder, {}, "--forget", "roster")
+    assert not (folder / "out/remembered/roster.csv").exists()
     assert students_in(folder / "out") == before
 
 

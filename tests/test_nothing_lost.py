@@ -10,6 +10,7 @@ import time
 import psutil
 import pytest
 from kit import SIGMOID_BODY, THREE, command, grade, logitlab, odds_course, script, students_in, with_sigmoid, write
+from marking import column
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses POSIX signals and limits")
 
@@ -54,6 +55,17 @@ def test_a_stopped_run_leaves_nothing_behind_and_resumes(tmp_path, unbroken, sto
     (half_written := tmp_path / "out" / ".0123abcd.partial").touch()
     assert logitlab(*line(tmp_path)).returncode == 0 and not half_written.exists()
     assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
+
+
+def test_a_stopped_first_run_is_remembered_and_its_students_are_missed(tmp_path):
+    with start(tmp_path) as process:
+        process.kill()
+    out, roster = tmp_path / "out", write(tmp_path, {"roster.csv": "id\nlate\ns11\n"}) / "roster.csv"
+    write(out, {"decisions.yaml": "no submission: zero"})
+    late = logitlab("grade", write(tmp_path / "late", {"late.py": script()}), "--out", out, "--roster", roster)
+    assert students_in(out)["late"]["max_score"] == 4 and column(out, "final") == {"late": "4", "s11": ""}
+    assert all("A run was stopped before it recorded s0" in each.stdout for each in (late, logitlab("report", out)))
+    assert "was stopped" not in logitlab(*line(tmp_path)).stdout and len(students_in(out)) == 13
 
 
 def test_drawing_a_bank_leaves_nothing_behind(tmp_path):
@@ -113,7 +125,7 @@ def test_only_what_changed_is_graded_again(tmp_path):
     first = stamps({"ana.py": STAMPED, "ben.py": STAMPED, "cy.py": script()})
     assert stamps({}) == first
     (tmp_path / "class" / "cy.py").unlink()
-    edited = stamps({"ben.py": STAMPED + "# edited"})
+    edited = stamps({"ben.py": STAMPED + "# edited"}, "--remove-others")
     assert edited[0] == first[0] and edited[1] != first[1] and "cy" not in students_in(tmp_path / "out")
     (course / "course.toml").write_text("[limits]\nseconds = 9")
     other_course = stamps({})

@@ -1,6 +1,8 @@
 """`results.json`: the only record of a run. Reports and exports read it, and never grade."""
 
+import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,6 +45,18 @@ class Student:
     aliases: list[str] = field(default_factory=list)  # the student's other ids on the roster
     roster_time: str = ""  # when the work was handed in, as a Moodle worksheet spells it
     overridden: dict[str, str] = field(default_factory=dict)  # for each override, the work it was written for
+    own_name: str | None = None  # as it came with the work, without the roster
+    former_ids: list[str] = field(default_factory=list)  # of the earlier rows that this one replaced
+    stale: str = ""  # the `basis` of the run that gave these marks, if it is not that of the results
+    doubt: str = ""  # for the instructor: why this may not be exactly one student's work
+
+    @property
+    def ids(self) -> list[str]:
+        return [self.id, *self.former_ids]
+
+    def earlier_row(self, rows: Mapping[str, "Student"]) -> "Student | None":
+        """Find this student among earlier rows, by id."""
+        return next((rows[each] for each in self.ids if each in rows), None)
 
     @property
     def ungraded(self) -> bool:
@@ -94,6 +108,13 @@ class Results:
     lessons: dict[str, Lesson] = field(default_factory=dict)  # by pitfall
     solution_hashes: dict[str, list[int]] = field(default_factory=dict)  # by exercise, to find copies
     groups: dict[str, list[str]] = field(default_factory=dict)  # the units and tags that were graded whole
+    chosen: bool = True  # False if the exercises are known to be the course's default, with no --only
+    unfinished: list[str] = field(default_factory=list)  # the ids that only a run which was stopped has seen
+
+    @property
+    def basis(self) -> str:
+        """Sum up the provenance."""
+        return hashlib.sha256(json.dumps(asdict(self.provenance), sort_keys=True).encode()).hexdigest()[:16]
 
     def dumps(self) -> str:
         """Return the document, with one line for each student."""
@@ -118,8 +139,8 @@ class Results:
             students = [Student.from_json(student) for student in data["students"]]
             lessons = {pitfall: Lesson(**lesson) for pitfall, lesson in data.get("lessons", {}).items()}
             provenance, hashes = Provenance(**data["provenance"]), data.get("solution_hashes", {})
-            groups = data.get("groups", {})
-            return Results(data["title"], data["seed"], provenance, exercises, students, lessons, hashes, groups)
+            rest = {key: data[key] for key in ("groups", "chosen", "unfinished") if key in data}
+            return Results(data["title"], data["seed"], provenance, exercises, students, lessons, hashes, **rest)
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}. `logitlab grade` writes it.") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:

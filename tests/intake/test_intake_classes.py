@@ -8,7 +8,7 @@ import pytest
 from handins import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, paths, write, zipped
 
 from logitlab.errors import UsageError
-from logitlab.intake import fetch, list_class, parse, read_submission, single_entry
+from logitlab.intake import Layout, fetch, list_class, parse, read_submission, single_entry
 
 PACKINGS = {
     "folder": dict,
@@ -19,7 +19,7 @@ PACKINGS = {
 
 @pytest.fixture(params=PACKINGS)
 def listed(request, tmp_path):
-    return lambda files, **options: list_class(write(tmp_path / "c", PACKINGS[request.param](files)), **options)
+    return lambda files, **said: list_class(write(tmp_path / "c", PACKINGS[request.param](files)), Layout(**said))
 
 
 def rows(entries, *fields):
@@ -181,8 +181,8 @@ def test_nbgrader_with_several_assignments_needs_one_named(tmp_path, named):
     with pytest.raises(UsageError, match=r"ps1, ps2.*--assignment"):
         list_class(path)
     with pytest.raises(UsageError, match="nobody handed in ps3"):
-        list_class(path, "ps3")
-    assert work(list_class(path, "ps2")) == {"ana": code(TWICE)}
+        list_class(path, Layout(assignment="ps3"))
+    assert work(list_class(path, Layout(assignment="ps2"))) == {"ana": code(TWICE)}
 
 
 def test_one_students_files_do_not_change_how_the_class_is_read(listed):

@@ -19,6 +19,7 @@ from logitlab.results import Student
 
 MOST_ROWS = 60
 MOST_PITFALLS = 3
+STALE = "Have stale marks, from other cases, graders or libraries, until their work is graded again"
 
 
 def print_class(gradebook: Gradebook) -> None:
@@ -40,7 +41,7 @@ def print_class(gradebook: Gradebook) -> None:
         _say(f"Handed in nothing ({len(absent)}):", listed(absent))
     _list("Match no one on the roster", [described(student) for student in gradebook.unmatched])
     if gradebook.unmatched:
-        _say("", "Rename each to the student's id, or add its id to the roster under id, username or email.")
+        _say("", "Add each id to the roster under id, username or email, or rename the work and --remove the old id.")
 
 
 def print_changes(changes: Changes) -> None:
@@ -53,8 +54,14 @@ def print_changes(changes: Changes) -> None:
         _say("", f"The earlier results are kept in {changes.kept}")
 
 
-def print_warnings(warnings: Sequence[str]) -> None:
-    for warning in warnings:
+def print_remarks(remarks: Sequence[str]) -> None:
+    for remark in remarks:
+        _say("", remark)
+
+
+def print_warnings(gradebook: Gradebook, *others: str) -> None:
+    _list(STALE, [described(student) for student in gradebook.stale])
+    for warning in [*gradebook.warnings, *others]:
         _say("Check:", warning, "bold yellow")
 
 
@@ -69,7 +76,7 @@ def print_export(filled: Filled, gradebook: Gradebook) -> None:
     _say("", f"Entered {counted(len(filled.marks), 'mark')} under {sheet.table.header[sheet.column]}, {scale}.")
     for heading, lines in filled.remarks.items():
         _list(heading, lines)
-    print_warnings(gradebook.warnings)
+    print_warnings(gradebook)
 
 
 def _say(lead: str, text: str, style: str = "bold") -> None:

@@ -1,6 +1,5 @@
 """`logitlab grade`: a class."""
 
-from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -14,6 +13,9 @@ if TYPE_CHECKING:
     from logitlab.gradebook.history import Changes
     from logitlab.sandbox.protocol import Confinement
 
+LAYOUTS = click.Choice(["plain", "canvas", "moodle", "gradescope", "nbgrader"], case_sensitive=False)
+REMEMBERED = click.Choice(["course", "only", "seed", "roster", "layout", "assignment"], case_sensitive=False)
+
 
 @click.command()
 @click.argument("submissions", type=options.PATH, metavar="CLASS")
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
 @options.seed
 @options.course
 @click.option("--assignment", "assignment_name", metavar="NAME", help="Which one, in nbgrader's submitted folder.")
+@click.option("--layout", type=LAYOUTS, help="How CLASS is laid out, where its names leave a doubt.")
+@click.option("--forget", type=REMEMBERED, multiple=True, help="Use this option's default, not what DIR remembers.")
+@click.option("--remove", multiple=True, metavar="ID", help="Take this student's earlier work out of DIR.")
+@click.option("--remove-others", is_flag=True, help="Take all whom CLASS does not hold out of DIR.")
 @click.option("--cluster", metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
 @options.no_sandbox
 def grade(
@@ -37,17 +43,22 @@ def grade(
     seed: int | None,
     course: Path | None,
     assignment_name: str | None,
+    layout: str | None,
+    forget: tuple[str, ...],
+    remove: tuple[str, ...],
+    remove_others: bool,
     cluster: str | None,
     no_sandbox: bool,
 ) -> None:
     """Grade a class, each submission in a sandbox.
 
-    CLASS is a folder or zip with one submission an entry, or a platform's export.
+    CLASS is a folder or zip with one submission an entry, or a platform's export. DIR remembers the options and
+    the students of earlier runs.
     """
     from logitlab.cli.terminal import progress_bar
-    from logitlab.course import open_assignment
+    from logitlab.gradebook.memory import Memory
     from logitlab.gradebook.recording import Recorder
-    from logitlab.gradebook.roster import read_roster
+    from logitlab.gradebook.turnover import Removal
     from logitlab.grading.classroom import Worker, executor, grade_class
     from logitlab.grading.journal import Journal
     from logitlab.grading.records import results_of
@@ -58,20 +69,22 @@ def grade(
         raise UsageError(f"--out {out} is inside the class, where it would be graded as a student. Put it elsewhere.")
     confinement: Confinement = "none" if no_sandbox else "kernel"
     with executor(jobs, cluster) as execute:
-        entries = list_class(submissions, assignment_name)
-        class_list = read_roster(roster) if roster else None
-        assignment = open_assignment(course, only, seed, banks=out)
+        memory = Memory(out, forget)
+        memory.open_roster(roster)
+        entries = list_class(submissions, memory.open_layout(layout, assignment_name))
+        memory.note_assignment(entries)
+        assignment = memory.open_assignment(course, only, seed)
         worker = Worker(assignment, [confinement], hidden=[submissions.resolve(), out.resolve()])
         blank = with_teaching(results_of(assignment, confinement, []), assignment)
         with Journal(out, blank) as journal:
-            recorder = Recorder.open(out, class_list, entries, blank.exercises)
+            recorder = Recorder(out, memory, journal, blank, entries, Removal(remove, remove_others))
             (preparing := Thread(target=_prepare_reports)).start()
             with progress_bar(len(entries)) as advance:
-                results = replace(blank, students=grade_class(worker, entries, journal, execute, advance))
-            changes = recorder.save(results, journal.earlier)
+                graded = grade_class(worker, entries, journal, execute, advance)
+            changes = recorder.save(graded)
             journal.discard()
             preparing.join()
-            _publish(out, changes, anonymous)
+            _publish(out, recorder.remarks, changes, anonymous)
 
 
 def _prepare_reports() -> None:
@@ -81,18 +94,19 @@ def _prepare_reports() -> None:
     compile_templates()
 
 
-def _publish(out: Path, changes: "Changes | None", anonymous: bool) -> None:
+def _publish(out: Path, remarks: list[str], changes: "Changes | None", anonymous: bool) -> None:
     """Print the marks as they stand, and write the reports."""
     from logitlab import reports, results
-    from logitlab.cli.classroom import print_changes, print_class, print_paths, print_warnings
+    from logitlab.cli.classroom import print_changes, print_class, print_paths, print_remarks, print_warnings
     from logitlab.gradebook import Gradebook, attempts, decisions
     from logitlab.gradebook.text import listed
 
     book = Gradebook.open(out)
     print_class(book)
+    print_remarks(remarks)
     if changes:
         print_changes(changes)
-    print_warnings(book.warnings + ([attempts.advice(book.results, book.unattempted)] if book.unattempted else []))
+    print_warnings(book, *[attempts.advice(book.results, book.unattempted)] if book.unattempted else [])
     records = {"Full record": out / results.FILE_NAME, "Overrides and late work": out / decisions.FILE_NAME}
     print_paths(reports.write_reports(book, out, anonymous) | records)
     if ungraded := [row.student.id for row in book.rows if row.student.ungraded]:

@@ -26,5 +26,5 @@ def report(folder: Path, anonymous: bool) -> None:
             raise UsageError(f"{folder} is a file. Give the folder that holds {results.FILE_NAME}.")
         folder = folder.parent
     gradebook = Gradebook.open(folder)
-    print_warnings(gradebook.warnings)
+    print_warnings(gradebook)
     print_paths(reports.write_reports(gradebook, folder, anonymous))

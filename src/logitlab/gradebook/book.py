@@ -9,7 +9,7 @@ from logitlab.gradebook.attempts import unattempted
 from logitlab.gradebook.decisions import FILE_NAME, Decisions, read_decisions
 from logitlab.gradebook.matching import described
 from logitlab.gradebook.overrides import TOTAL, Override
-from logitlab.gradebook.text import points
+from logitlab.gradebook.text import listed, points
 from logitlab.results import Exercise, Results, Student
 
 
@@ -64,14 +64,19 @@ class Gradebook:
         return [student for student in self.results.students if student.on_roster is False]
 
     @cached_property
+    def stale(self) -> list[Student]:
+        """Those who were kept from a run with other cases, graders or libraries."""
+        return [student for student in self.results.students if student.stale]
+
+    @cached_property
     def unattempted(self) -> list[Exercise]:
-        """The exercises that still count though nobody attempted them, unless the instructor said that they should."""
+        """The exercises that still count though they look unset, unless the instructor said that they should."""
         names = unattempted(self.results) - self.decisions.counts_anyway
         return [exercise for exercise in self.exercises if exercise.name in names]
 
     @cached_property
     def warnings(self) -> list[str]:
-        """The decisions that need another look. They name students, so they are for the instructor alone."""
+        """What needs another look. They name students, so they are for the instructor alone."""
         decisions, students = self.decisions, self.results.students
         warnings = [
             f"{FILE_NAME}, line {override.line}: the override for {described(row.student)} {doubt}"
@@ -79,6 +84,12 @@ class Gradebook:
             for override in decisions.overrides.get(row.student.id, {}).values()
             if (doubt := self._doubt(row, override))
         ]
+        warnings += dict.fromkeys(student.doubt for student in students if student.doubt)
+        if self.results.unfinished:
+            warnings.append(
+                f"A run was stopped before it recorded {listed(self.results.unfinished)} and perhaps others, so nobody "
+                "gets 0 for no submission. Grade their class again, or else everyone's with --remove-others."
+            )
         if decisions.zero_for_nothing and all(student.on_roster is None for student in students):
             warnings.append("`no submission: zero` has no effect until you grade with --roster.")
         if decisions.zero_for_nothing and self.unmatched and not all(student.submitted for student in students):
@@ -93,8 +104,9 @@ class Gradebook:
         marks = {exercise.name: student.exercises[exercise.name] for exercise in self.exercises}
         scores = {name: m.score if student.submitted and m.status != "ungraded" else None for name, m in marks.items()}
         earned, lines = _total(scores.values()), []
-        # A submission that matches no one may be this student's, so it holds the zero back.
-        if self.decisions.zero_for_nothing and not (student.submitted or self.unmatched or TOTAL in overrides):
+        # Work that matches no one, or was never recorded, may be this student's, so it holds the zero back.
+        may_have_work = student.submitted or self.unmatched or self.results.unfinished
+        if self.decisions.zero_for_nothing and not (may_have_work or TOTAL in overrides):
             scores = dict.fromkeys(scores, 0.0)
             lines.append("Nothing was handed in, which counts as 0")
         for name in filter(overrides.__contains__, marks):

@@ -56,7 +56,7 @@ class DecisionsReader:
     def _by_any_name(self) -> dict[str, list[Student]]:
         index = defaultdict(list)
         for student in self._students:
-            for key in {*map(id_key, [student.id, *student.aliases]), _name_key(student.name)} - {""}:
+            for key in {*map(id_key, [*student.ids, *student.aliases]), _name_key(student.name)} - {""}:
                 index[key].append(student)
         return index
 

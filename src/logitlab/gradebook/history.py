@@ -36,11 +36,15 @@ def keep_earlier(folder: Path, earlier: Results, results: Results) -> Path | Non
 
 
 def changes(earlier: Results, results: Results, kept: Path | None) -> Changes:
-    before, after = ({s.id: s for s in each.students if s.submitted} for each in (earlier, results))
-    lines = [_change(before[key], after[key]) for key in after if key in before]
-    lines += [f"{described(after[key])}: new, {_total(after[key])}" for key in after if key not in before]
-    lines += [f"{described(before[key])}: gone, had {_total(before[key])}" for key in before if key not in after]
-    return Changes(_setup_changes(earlier, results), list(filter(None, lines)), kept)
+    before = {student.id: student for student in earlier.students if student.submitted}
+    pairs = [(student.earlier_row(before), student) for student in results.students if student.submitted]
+    present = {old.id for old, _ in pairs if old}
+    lines = [_change(old, new) for old, new in pairs if old]
+    lines += [f"{described(new)}: new, {_total(new)}" for old, new in pairs if not old]
+    lines += [f"{described(old)}: gone, had {_total(old)}" for old in before.values() if old.id not in present]
+    renamed = [f"{old.id} is now {new.id}" for old, new in pairs if old and old.id != new.id]
+    setup = _setup_changes(earlier, results) + [f"Under another id: {listed(renamed)}."] * bool(renamed)
+    return Changes(setup, list(filter(None, lines)), kept)
 
 
 def _substance(results: Results) -> Results:

@@ -29,7 +29,7 @@ class Directory:
             places = self._places(self._ids if self._platform else self._aliases, [own])
             return [self._people[place] for place in sorted(places) if _may_be(student, self._people[place])]
         # Two entries of one student are called `ana.py` and `ana.ipynb`, or `4021` and `4021 (2)`.
-        keys = [] if student.platform in ("canvas", "moodle") else [own, id_key(stem(_uncounted(student.id)))]
+        keys = [] if student.platform in ("canvas", "moodle") else [own, id_key(stem(uncounted(student.id)))]
         places = self._places(self._aliases, [*keys, *map(id_key, student.aliases)])
         if not student.platform:
             places |= {place for place in self._places(self._ids, keys) if _may_be(student, self._people[place])}
@@ -68,7 +68,7 @@ def described(who: Student | Person) -> str:
     return f"{who.name} ({who.id})" if who.name and who.name != who.id else who.id
 
 
-def _uncounted(student_id: str) -> str:
+def uncounted(student_id: str) -> str:
     return re.sub(r" \(\d+\)$", "", student_id)
 
 

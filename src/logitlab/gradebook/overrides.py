@@ -36,7 +36,7 @@ def pin_overrides(
     before = {student.id: student for student in earlier.students} if earlier else {}
 
     def pins(student: Student) -> dict[str, str]:
-        seen = before.get(student.id, student)
+        seen = student.earlier_row(before) or student
         return {
             override.key: seen.overridden.get(override.key)
             or override.work(seen if override.exercise in (TOTAL, *seen.exercises) else student)

@@ -1,37 +1,87 @@
-"""What a run of `grade` adds to the marks: the roster, the decisions file and the history."""
+"""What a run of `grade` adds to the marks: the earlier rows, the roster, the decisions file and the history."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from logitlab.errors import UsageError
 from logitlab.gradebook import history
-from logitlab.gradebook.decisions import Decisions, read_decisions, write_template
+from logitlab.gradebook.decisions import read_decisions, write_template
 from logitlab.gradebook.grades_csv import require_own_grades_csv
+from logitlab.gradebook.matching import described
+from logitlab.gradebook.memory import Memory
 from logitlab.gradebook.overrides import pin_overrides
-from logitlab.gradebook.people import ClassList
-from logitlab.gradebook.roster import enrol
+from logitlab.gradebook.roster import enrol, enrol_as_before
+from logitlab.gradebook.text import counted, listed
+from logitlab.gradebook.turnover import Removal, turnover, without_roster
+from logitlab.grading.journal import Journal
 from logitlab.grading.records import with_entry
 from logitlab.intake import Entry
-from logitlab.results import Exercise, Results, Student
+from logitlab.results import Results, Student
 
 
-@dataclass(frozen=True)
 class Recorder:
-    folder: Path
-    roster: ClassList | None
-    decisions: Decisions
+    """Make it before grading: whatever would stop the run at its end is reported now."""
 
-    @staticmethod
-    def open(folder: Path, roster: ClassList | None, entries: list[Entry], exercises: list[Exercise]) -> "Recorder":
-        """Call before grading: whatever would stop the run at its end is reported now."""
+    def __init__(
+        self, folder: Path, memory: Memory, journal: Journal, blank: Results, entries: list[Entry], removal: Removal
+    ) -> None:
         require_own_grades_csv(folder)
+        self._folder, self._memory, self._blank, self._entries = folder, memory, blank, entries
+        self._earlier = earlier = journal.earlier
+        rows = earlier.students if earlier else []
         unmarked = [with_entry(Student(entry.id, 0.0, 0.0, [], {}), entry) for entry in entries]
-        return Recorder(folder, roster, read_decisions(folder, exercises, enrol(unmarked, roster, exercises)))
+        if not memory.roster_is_lost:
+            rows = [without_roster(row) for row in rows if row.submitted or memory.roster]
+        self._turnover = turnover(rows, unmarked, entries, memory.roster, removal)
+        self._kept = [self._carried(row, earlier) for row in self._turnover.kept if row.submitted] if earlier else []
+        if earlier and self._kept:
+            self._require_same_work(earlier)
+        everyone = self._whole_class(unmarked)
+        self._decisions = read_decisions(folder, blank.exercises, everyone)
+        begun = [] if removal.others else [*(earlier.unfinished if earlier else []), *journal.begun]
+        self._unfinished = sorted(set(begun) - {each for row in everyone if row.submitted for each in row.ids})
+        kept = f"Kept from earlier runs ({len(self._kept)}): {listed([described(row) for row in self._kept])}"
+        self.remarks = [*memory.remarks, *[kept] * bool(self._kept), *self._turnover.twins(unmarked)]
+        if not earlier:  # otherwise the options of a run that is stopped are not kept, as it may have been a slip
+            memory.save()
 
-    def save(self, graded: Results, earlier: Results | None) -> history.Changes | None:
-        """Write `results.json`. For a regrade, return what changed."""
-        students = enrol(graded.students, self.roster, graded.exercises)
-        results = replace(graded, students=pin_overrides(students, self.decisions.overrides, earlier))
-        kept = history.keep_earlier(self.folder, earlier, results) if earlier else None
-        results.save(self.folder)
-        write_template(self.folder)
-        return history.changes(earlier, results, kept) if earlier else None
+    def save(self, graded: list[Student]) -> history.Changes | None:
+        """Write `results.json`, given a row for each entry. For a regrade, return what changed."""
+        earlier, chosen = self._earlier, self._memory.options.chosen is not False
+        students = pin_overrides(self._whole_class(graded), self._decisions.overrides, earlier)
+        results = replace(self._blank, students=students, chosen=chosen, unfinished=self._unfinished)
+        copy = history.keep_earlier(self._folder, earlier, results) if earlier else None
+        self._memory.save()
+        results.save(self._folder)
+        write_template(self._folder)
+        return history.changes(earlier, results, copy) if earlier else None
+
+    def _whole_class(self, new: list[Student]) -> list[Student]:
+        replaced, exercises = self._turnover.replaced, self._blank.exercises
+        rows = []
+        for row, entry in zip(new, self._entries, strict=True):
+            former = sorted({each for old in replaced[row.id] for each in old.ids} - {row.id})
+            rows.append(replace(row, own_name=entry.name, doubt=entry.doubt, former_ids=former))
+        if self._memory.roster_is_lost:
+            absent = [row for row in self._turnover.kept if not row.submitted]
+            return enrol_as_before(rows, replaced, [*self._kept, *absent], exercises)
+        return enrol([*rows, *self._kept], self._memory.roster, exercises)
+
+    def _carried(self, row: Student, earlier: Results) -> Student:
+        basis = row.stale or earlier.basis
+        return replace(row, stale="" if basis == self._blank.basis else basis)
+
+    def _require_same_work(self, earlier: Results) -> None:
+        before, now = ({each.name: each.points for each in results.exercises} for results in (earlier, self._blank))
+        was, assignment = self._memory.before.assignment, self._memory.options.assignment
+        if differing := [name for name in before | now if before.get(name) != now.get(name)]:
+            cause = f"the exercises or their points differ ({listed(differing)})"
+        elif was and assignment and was != assignment:
+            cause = f"the assignment was {was}, not {assignment}"
+        else:
+            return
+        raise UsageError(
+            f"{self._folder} has {counted(len(self._kept), 'student')} whom this class does not hold "
+            f"({listed([row.id for row in self._kept])}), and their marks cannot be kept: {cause}. "
+            "Grade everyone's work together, choose another --out, or give them up with --remove-others."
+        )

@@ -30,15 +30,8 @@ def enrol(students: list[Student], roster: ClassList | None, exercises: list[Exe
     on_roster = None if roster is None else False
     students = [replace(s, on_roster=on_roster, section="", aliases=[], roster_time="") for s in students]
     if roster is None:
-        return students
-    directory = Directory(roster)
-    found = {student.id: directory.by_id(student) for student in students}
-    by_id = {student_id: people[0] for student_id, people in found.items() if len(people) == 1}
-    # A whole name will do where no id fits, if neither side has it twice.
-    namesakes = {student.id: directory.by_name(student) for student in students if not found[student.id]}
-    claims = Counter(person.id for people in [by_id.values(), *namesakes.values()] for person in people)
-    by_name = {key: people[0] for key, people in namesakes.items() if len(people) == 1 and claims[people[0].id] == 1}
-
+        return sorted(students, key=lambda student: student.id)
+    by_id, by_name = identify(students, roster)
     rows = []
     for student in students:
         if person := by_id.get(student.id):
@@ -52,6 +45,29 @@ def enrol(students: list[Student], roster: ClassList | None, exercises: list[Exe
         if person.id not in present and not is_test_student(person, roster):
             free_id = f"{person.id} (roster)" if person.id.casefold() in taken else person.id
             rows.append(_absentee(free_id, person, roster, exercises))
+    return sorted(rows, key=lambda student: student.id)
+
+
+def identify(students: list[Student], roster: ClassList) -> tuple[dict[str, Person], dict[str, Person]]:
+    """Return whom each student's id fits, and else their whole name, if neither side has it twice."""
+    directory = Directory(roster)
+    found = {student.id: directory.by_id(student) for student in students}
+    by_id = {student_id: people[0] for student_id, people in found.items() if len(people) == 1}
+    namesakes = {student.id: directory.by_name(student) for student in students if not found[student.id]}
+    claims = Counter(person.id for people in [by_id.values(), *namesakes.values()] for person in people)
+    by_name = {key: people[0] for key, people in namesakes.items() if len(people) == 1 and claims[people[0].id] == 1}
+    return by_id, by_name
+
+
+def enrol_as_before(
+    new: list[Student], replaced: dict[str, list[Student]], kept: list[Student], exercises: list[Exercise]
+) -> list[Student]:
+    """Return the class without the roster at hand: a new row takes what it gave the row that is replaced."""
+    rows = [row if row.submitted else _with_nothing(row, exercises) for row in kept]
+    for row in new:
+        old = next((old for old in replaced[row.id] if old.on_roster), replace(row, on_roster=False))
+        listing = {key: getattr(old, key) for key in ("name", "on_roster", "section", "aliases", "roster_time")}
+        rows.append(replace(row, **listing))
     return sorted(rows, key=lambda student: student.id)
 
 
@@ -70,7 +86,10 @@ def _aliases(student_id: str, person: Person, roster: ClassList) -> list[str]:
 
 
 def _absentee(student_id: str, person: Person, roster: ClassList, exercises: list[Exercise]) -> Student:
+    student = Student(student_id, 0.0, 0.0, [NOTHING], {}, platform=roster.platform, submitted=False)
+    return _with_nothing(replace(_as_listed(student, person), aliases=_aliases(student_id, person, roster)), exercises)
+
+
+def _with_nothing(student: Student, exercises: list[Exercise]) -> Student:
     marks = {exercise.name: Mark("missing", 0.0, exercise.points) for exercise in exercises}
-    most = round(sum(exercise.points for exercise in exercises), 6)
-    student = Student(student_id, 0.0, most, [NOTHING], marks, platform=roster.platform, submitted=False)
-    return replace(_as_listed(student, person), aliases=_aliases(student_id, person, roster))
+    return replace(student, exercises=marks, max_score=round(sum(exercise.points for exercise in exercises), 6))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,10 +33,13 @@ class Journal(ExitStack):
             raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from error
         with ExitStack() as undo:
             undo.callback(self.close)
-            self.earlier = _earlier_results(folder / FILE_NAME)
+            self.earlier = earlier_results(folder)
             undo.pop_all()
         known = self.earlier.students if self.earlier and _key(self.earlier) == self._key else []
-        self.known = {student.id: student for student in [*known, *self._read()] if not student.ungraded}
+        lines = self._read()
+        known = [*known, *(student for key, student in lines if key == self._key)]
+        self.known = {student.id: student for student in known if not (student.ungraded or student.stale)}
+        self.begun = {student.id for _, student in lines}  # by runs that were stopped
 
     def add(self, student: Student) -> None:
         try:
@@ -49,23 +53,24 @@ class Journal(ExitStack):
         """Call once `results.json` holds all that the journal does."""
         self._path.unlink(missing_ok=True)
 
-    def _read(self) -> list[Student]:
-        students = []
+    def _read(self) -> list[tuple[str, Student]]:
+        lines = []
         with suppress(FileNotFoundError), self._path.open("rb") as file:
             for line in file:
                 with suppress(ValueError, TypeError, KeyError):
                     key, student = json.loads(line)
-                    students += [Student.from_json(student)] if key == self._key else []
-        return students
+                    lines.append((key, Student.from_json(student)))
+        return lines
 
 
 def _key(results: Results) -> str:
     """Sum up all that decides a mark, the submission aside."""
-    return hashlib.sha256(replace(results, students=[]).dumps().encode()).hexdigest()
+    return hashlib.sha256(replace(results, students=[], chosen=True, unfinished=[]).dumps().encode()).hexdigest()
 
 
-def _earlier_results(path: Path) -> Results | None:
+def earlier_results(folder: Path) -> Results | None:
+    path = folder / FILE_NAME
     try:
-        return Results.load(path) if path.exists() else None
+        return Results.load(path) if os.path.exists(path) else None  # noqa: PTH110, which raises where it may not look
     except UsageError as error:
         raise UsageError(f"{error} It was left alone: move it, or choose another --out.") from error

@@ -7,6 +7,7 @@ them into statements. Only the first step can fail; the others put what went wro
 from logitlab.intake.entries import list_class, single_entry
 from logitlab.intake.entry import Entry
 from logitlab.intake.fetching import fetch
+from logitlab.intake.platforms import Layout
 from logitlab.portable.reading.model import Broken, Cell, SourceFile, Submission, Upload
 from logitlab.portable.reading.parsing import parse
 
@@ -14,6 +15,7 @@ __all__ = [
     "Broken",
     "Cell",
     "Entry",
+    "Layout",
     "SourceFile",
     "Submission",
     "Upload",

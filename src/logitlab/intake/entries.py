@@ -8,8 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from logitlab.errors import UsageError
-from logitlab.intake import archives, platforms
+from logitlab.intake import archives, downloads, platforms, unpacked
 from logitlab.intake.entry import Entry, Part
+from logitlab.intake.platforms import Layout
 from logitlab.portable.reading import formats, limits
 from logitlab.portable.reading.limits import TooLarge, Unreadable
 from logitlab.portable.reading.names import backup_of, stem, tidied
@@ -21,12 +22,12 @@ def single_entry(path: Path) -> Entry:
     return _plain_entry(_locate(path))
 
 
-def list_class(path: Path, assignment: str | None = None) -> list[Entry]:
-    """List a folder or zip of submissions, or a platform's export, sorted by id. It reads no work."""
+def list_class(path: Path, layout: Layout | None = None) -> list[Entry]:
+    """List a folder or zip of submissions, or a platform's export, sorted by id. It parses no work."""
     try:
         if (path / "_checks").is_dir():
             raise UsageError(f"{path} is one student's handout, not a class. Use `logitlab check`.")
-        entries = _entries(_open_class(path), assignment)
+        entries = _entries(_open_class(path), layout or Layout())
     except OSError as error:
         raise UsageError(f"{error.filename or path} cannot be read: {error.strerror}") from error
     except Unreadable as cause:
@@ -67,20 +68,25 @@ def _as_zip(node: Node) -> Folder | None:
     return archives.open_zip(stem(node.name), node, limits.CLASS_INDEX_BYTES) if is_zip else None
 
 
-def _entries(top: Folder, assignment: str | None) -> list[Entry]:
+def _entries(top: Folder, layout: Layout) -> list[Entry]:
     """An export may lie up to three lone folders or zips down."""
     levels = [(top.name, _submissions(top))]
     while len(levels) < 4 and (outer := _only_folder(levels[-1][1])):
         levels.append((outer.name, _submissions(outer)))
     for name, nodes in levels:
-        if export := platforms.recognise(name, nodes, assignment):
+        if export := platforms.recognise(name, nodes, layout):
             return [*export.entries, *map(_plain_entry, export.strays)]
-    if assignment is not None:
+    if layout.assignment is not None and layout.binding:
         raise UsageError(f"--assignment is for an nbgrader `submitted` folder, and {top.name} is not one")
+    if layout.name not in (None, "plain"):
+        if layout.binding:
+            raise UsageError(f"--layout {layout.name} does not fit: nothing in {top.name} is laid out that way")
+        return _entries(top, replace(layout, name=None))
     # Zipping a folder wraps it in its name. On disk, a lone folder is a class of one.
     wrapped = len(levels) > 1 and isinstance(top, PackedFolder)
     _, nodes = levels[1 if wrapped else 0]
-    return [_plain_entry(node) for node in nodes]
+    doubts = {} if layout.name else downloads.doubts(nodes)
+    return [_plain_entry(node, doubts.get(node.name, "")) for node in nodes]
 
 
 def _only_folder(nodes: list[Node]) -> Folder | None:
@@ -97,11 +103,11 @@ def _submissions(folder: Folder) -> list[Node]:
     """List a class. A backup keeps its row unless the original is there too."""
     nodes = folder.children()
     names = {node.name for node in nodes}
-    return [node for node in nodes if backup_of(node.name) not in names]
+    return unpacked.without_unpacked_folders([node for node in nodes if backup_of(node.name) not in names])
 
 
-def _plain_entry(node: Node) -> Entry:
-    return Entry(tidied(stem(node.name)).strip() or "unnamed", (Part(node, ""),))
+def _plain_entry(node: Node, doubt: str = "") -> Entry:
+    return Entry(tidied(stem(node.name)).strip() or "unnamed", (Part(node, ""),), doubt=doubt)
 
 
 def _with_distinct_ids(entries: list[Entry]) -> list[Entry]:

@@ -25,3 +25,12 @@ class Entry:
     submitted_at: str | None = None  # ISO 8601, with an offset
     platform: str = ""  # "canvas", "moodle", "gradescope", "nbgrader", or "" for a plain class
     notes: tuple[str, ...] = ()
+    doubt: str = ""  # for the instructor: why this may not be exactly one student's work
+
+
+@dataclass(frozen=True)
+class Export:
+    """A class as a platform hands it over."""
+
+    entries: list[Entry]
+    strays: list[Node]  # what lies among the submissions, but is not named as the platform names them

@@ -1,85 +1,42 @@
 """The layouts in which Canvas, Moodle, Gradescope and nbgrader hand over a class."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from logitlab.errors import UsageError
-from logitlab.intake.entry import Entry, Part
+from logitlab.intake import downloads
+from logitlab.intake.entry import Entry, Export, Part
 from logitlab.portable.reading import formats, limits
 from logitlab.portable.reading.limits import Unreadable
 from logitlab.portable.reading.names import is_code_name, tidied
 from logitlab.portable.reading.tree import File, Folder, Node
 
-_CANVAS_FILE = r"_(?:(?P<upload>\d{%d,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-_CANVAS_NAMED = r"(?P<name>[^\sA-Z.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{%d,})" + _CANVAS_FILE
-_CANVAS = [
-    re.compile(r"(?P<late>LATE_)?(?P<name>)anon_(?P<id>[A-Za-z0-9]{5})" + _CANVAS_FILE % 1),
-    re.compile(_CANVAS_NAMED % (2, 3)),  # long numbers first, since a name may end in one: `team_1`
-    re.compile(_CANVAS_NAMED % (0, 1)),
-]
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?")
 _GRADESCOPE_INDEX = "submission_metadata.yml"
 _TIMESTAMP = "timestamp.txt"
 
 
 @dataclass(frozen=True)
-class Export:
-    entries: list[Entry]
-    strays: list[Node]  # what lies among the submissions, but is not named as the platform names them
+class Layout:
+    """What the instructor has said about a class."""
+
+    name: str | None = None
+    assignment: str | None = None  # nbgrader's
+    binding: bool = True  # False if it was said of an earlier class, and holds only where it fits
+    canvas_users: Collection[str] = ()  # ids that are known to be Canvas's
 
 
-def recognise(folder_name: str, nodes: list[Node], assignment: str | None) -> Export | None:
+def recognise(folder_name: str, nodes: list[Node], layout: Layout) -> Export | None:
     """Read a folder's contents as a platform's export, if they are one."""
-    if assignment is None and (export := _gradescope(nodes) or _moodle(nodes) or _canvas(nodes)):
+    name = layout.name or ("nbgrader" if layout.assignment is not None and layout.binding else None)
+    if name in (None, "gradescope") and (export := _gradescope(nodes)):
         return export
-    return _nbgrader(folder_name, nodes, assignment)
-
-
-def _canvas(nodes: list[Node]) -> Export | None:
-    entries, strays = [], []
-    for node in nodes:
-        if match := next(filter(None, (pattern.fullmatch(node.name) for pattern in _CANVAS)), None):
-            part = Part(node, match["file"] or match["typed"], int(match["upload"] or 0))
-            name = tidied(match["name"])
-            entries.append(Entry(match["id"], (part,), name, bool(match["late"]), platform="canvas"))
-        else:
-            strays.append(node)
-    students = _by_student(entries)
-    return Export(students, strays) if len(entries) >= len(strays) and _are_canvas_users(students) else None
-
-
-def _are_canvas_users(students: list[Entry]) -> bool:
-    """Plain names can look like Canvas's (`ana_2024_1_a.py`, `hw_1_7731_ana.py`), and must stay apart."""
-    if len(students) == 1 and len(students[0].parts) > (3 if len(students[0].id) > 2 else 1):
-        return False
-    one_name_an_id = len({student.id for student in students}) == len(students)
-    one_file_an_upload = all(len({part.upload for part in s.parts}) == len(s.parts) for s in students)
-    return bool(students) and one_name_an_id and one_file_an_upload
-
-
-def _moodle(nodes: list[Node]) -> Export | None:
-    entries, strays = [], []
-    for node in nodes:
-        if match := _MOODLE.fullmatch(node.name):
-            part = Part(node, match["file"] or "")
-            entries.append(Entry(match["id"], (part,), tidied(match["name"]), platform="moodle"))
-        else:
-            strays.append(node)
-    return Export(_by_student(entries), strays) if entries else None
-
-
-def _by_student(entries: list[Entry]) -> list[Entry]:
-    """Join the files of each student."""
-    groups: dict[tuple[str, str], list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault((entry.id, entry.name), []).append(entry)
-    return [
-        replace(group[0], parts=tuple(e.parts[0] for e in group), late=any(e.late for e in group))
-        for group in groups.values()
-    ]
+    if name in (None, "canvas", "moodle") and (export := downloads.recognise(nodes, name, layout.canvas_users)):
+        return export
+    return _nbgrader(folder_name, nodes, layout) if name in (None, "nbgrader") else None
 
 
 def _gradescope(nodes: list[Node]) -> Export | None:
@@ -120,7 +77,7 @@ def _yaml_text(record: dict[str, str], key: str) -> str:
     return "" if value in ("~", "null") else value
 
 
-def _nbgrader(folder_name: str, nodes: list[Node], assignment: str | None) -> Export | None:
+def _nbgrader(folder_name: str, nodes: list[Node], layout: Layout) -> Export | None:
     submitted = _named(nodes, "submitted")
     course = _named(nodes, "nbgrader_config.py") or _named(nodes, "gradebook.db")
     if isinstance(submitted, Folder) and course:
@@ -133,12 +90,13 @@ def _nbgrader(folder_name: str, nodes: list[Node], assignment: str | None) -> Ex
     voters = sum(1 for node, inside in contents if inside or is_code_name(node.name))
     votes = {student.name for student, folder in work if _named(_children(folder), _TIMESTAMP)}
     shared_names = len(assignments) < len(work) or len(work) == 1
-    if assignment is not None or (folder_name == "submitted" and shared_names):
+    is_stated = layout.assignment in assignments or (layout.binding and (layout.name or layout.assignment) is not None)
+    if is_stated or (folder_name == "submitted" and shared_names):
         votes |= {s.name for s, inside in contents if inside and all(isinstance(n, Folder) for n in inside)}
     if 2 * len(votes) <= voters:
         return None
 
-    chosen = _choose(assignments, assignment)
+    chosen = _choose(assignments, layout.assignment)
     entries = [_nbgrader_entry(student, folder) for student, folder in work if folder.name == chosen]
     laid_out = {student.name for student, _ in work}
     strays = [n for n, inside in contents if n.name not in laid_out and (inside or isinstance(n, File))]

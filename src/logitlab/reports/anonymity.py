@@ -28,7 +28,7 @@ _PLAIN_OUTCOME = re.compile(rf"  (?:expected .*|returned {_VALUE}(?: at index {_
 class Mask:
     def __init__(self, gradebook: Gradebook) -> None:
         students = [row.student for row in gradebook.rows]
-        labels = [label for student in students for label in (student.id, student.name, *student.aliases)]
+        labels = [label for student in students for label in (*student.ids, student.name, *student.aliases)]
         self._private = {piece for label in labels for piece in _pieces(label) if len(piece) > 2}
         self._private |= {piece for label in labels if len(piece := "".join(_pieces(label))) > 1}
         self._fixed = tokens.PYTHON_WORDS | LIBRARY_WORDS | {exercise.name for exercise in gradebook.results.exercises}

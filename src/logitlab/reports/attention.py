@@ -37,6 +37,11 @@ def _unreadable(student: Student) -> str | None:
 
 KINDS: list[tuple[str, str, Callable[[Student], str | None]]] = [
     ("Ungraded", "A fault of the kit, and not a zero. Grade again.", lambda student: _having(student, "ungraded")),
+    (
+        "Stale marks",
+        "Kept from a run with other cases, graders or libraries. Grade their work again.",
+        lambda student: "" if student.stale else None,
+    ),
     ("Unreadable", "No Python code was found. Ask for the file again.", _unreadable),
     (
         "Not on the roster",

@@ -27,9 +27,8 @@ MOST_GROUPS = 60
 def feedback_page(gradebook: Gradebook, row: Row) -> str:
     """Return one student's page. The template is given nothing of anyone else."""
     results = gradebook.results
-    return _render(
-        "feedback.html", row=row, title=results.title, maximum=gradebook.max_score, provenance=results.provenance
-    )
+    provenance = None if row.student.stale else results.provenance
+    return _render("feedback.html", row=row, title=results.title, maximum=gradebook.max_score, provenance=provenance)
 
 
 def class_page(gradebook: Gradebook, links: Sequence[str]) -> str:
