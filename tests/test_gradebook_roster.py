@@ -5,8 +5,8 @@ import shutil
 import unicodedata
 
 import pytest
-from kit import RIGHT, ROOT, logitlab, students_in, write
-from marking import FULL, HALF, column, decide, grade, grades, refusal, save
+from kit import RIGHT, ROOT, THREE, logitlab, students_in, write
+from marking import FULL, HALF, column, decide, grade, grades, refusal, run, save
 
 ROSTER = "id,name,section\nana,Ana Núñez,A\nben,Ben Okafor,B\ncy,Zoë Müller,A\n"
 NAMES = {"ana": "Ana Núñez", "ben": "Ben Okafor", "cy": "Zoë Müller", "stray": ""}
@@ -169,7 +169,26 @@ def test_the_probable_only_leaves_out_what_one_keen_student_added(tmp_path):
     core = FULL + "\ndef probability_after_change(p, w, delta):\n    return p\n"
     files = {f"s{n}.py": core for n in range(5)} | {"keen.py": core + "\ndef logit(p):\n    return p\n"}
     printed = grade(tmp_path, files, only=None).stdout
-    assert "--only core (that also leaves out what few attempted: logit)." in printed
+    assert "at most 1 student attempted logit" in printed and "--only core." in printed
+
+
+@pytest.mark.parametrize(("others", "keen"), [(1, 1), (2, 1), (6, 3)])
+def test_keen_students_do_not_hide_a_forgotten_only(tmp_path, others, keen):
+    everything = (ROOT / "solutions/odds.py").read_text(encoding="utf-8")
+    files = {f"s{n}.py": FULL for n in range(others)} | {f"keen{n}.py": everything for n in range(keen)}
+    sheet = save(tmp_path / "sheet.csv", "Student,ID,Section,Lab (5)\nPoints Possible,,,10\nSam,s0,A,\n")
+    line = "export", tmp_path / "out", "--to", "canvas", "--sheet", sheet, "--out", tmp_path / "up.csv"
+    for _ in range(2):  # remembered exercises are no more chosen than they were
+        assert f"--only {THREE}." in grade(tmp_path, files, only=None).stdout
+        assert f"At most {keen} student" in refusal(run(*line))
+    grade(tmp_path, {}, only="odds")  # now they are set, and just hard
+    assert run(*line).returncode == 0
+
+
+def test_a_hard_exercise_is_no_forgotten_only(tmp_path):
+    everything = (ROOT / "solutions/odds.py").read_text(encoding="utf-8")
+    most = everything.replace("def coefficients_in_original_units", "def scratch")
+    assert "attempted" not in grade(tmp_path, {"a.py": most, "b.py": most, "c.py": everything}, only=None).stdout
 
 
 def test_an_exercise_that_was_set_can_be_dropped_or_kept(tmp_path):

@@ -5,7 +5,7 @@
 ## Exercises that count for no one.
 # dropped: [EXERCISE]
 
-## Exercises that were set, and count although nobody attempted them.
+## Exercises that were set, and count although few or none attempted them.
 # counts anyway: [EXERCISE]
 
 ## Marks that you set. `exercise: total` sets the final mark, with no late penalty.
