@@ -37,7 +37,7 @@ RIGHT_SIGMOIDS = {
     "unused_sklearn.py": "def sigmoid(z):\n    import sklearn.metrics\n    return (1 + np.tanh(z / 2)) / 2",
     "allowed_scipy.py": "import scipy\ndef sigmoid(z):\n    return np.exp(scipy.special.log_expit(z))",
     "checked_against_expit.py": SIGMOID + "from scipy.special import expit\nassert sigmoid(1.0) == expit(1.0)",
-    "builtin_reused.py": SIGMOID.replace("(1 + np.tanh(z / 2))", "sum([1, np.tanh(z / 2)])") 
+    "builtin_reused.py": SIGMOID.replace("(1 + np.tanh(z / 2))", "sum([1, np.tanh(z / 2)])")
     + "print()\nsum = 0\nnp = 3",
     "import_reused.py": "from math import e\n"
     "def sigmoid(z):\n    return 1 / (1 + np.power(e, -z))\nfor e in range(3): 0",
@@ -117,7 +117,11 @@ EXPLAINED = {
     "stub_and_scratch.py": (STUB + "sigmoid = np.tanh(3)", "missing", "still the stub"),
     "misspelt.py": (SIGMOID.replace("sigmoid", "my_Sigmiod"), "missing", "my_Sigmiod (line 1) is close"),
     "in_a_string.py": (f"{STUB}\n'''\n{SIGMOID}'''", "missing", "(line 6) is inside a string"),
-    "in_the_docstring.py": (STUB.replace('task."', 'task.\n    return z / 2\n    "'), "missing", "inside its docstring"),
+    "in_the_docstring.py": (
+        STUB.replace('task."', 'task.\n    return z / 2\n    "'),
+        "missing",
+        "inside its docstring",
+    ),
     "commented_out.py": ("# def sigmoid(z):\n#     return z", "missing", "is commented out"),
     "raise_above.py": (STUB + "    return z / 2", "error", "The stub's `raise` (line 3) stands above your code"),
     "replaced.py": (SIGMOID + WRONG, "failed", "The later one (line 3) replaces the earlier (line 1)"),
@@ -160,7 +164,8 @@ OTHERS = {
     "first_answer_leaves_state.py": "seen = []\n"
     + SIGMOID.replace("    return", "    seen.append(z)\n    return")
     + "def probability_to_odds(p):\n    return p / (1 - p) + len(seen)",
-    "files_apart/odds.py": "np.seterr(all='raise')\nimport os\nos.environ['MINE'] = '1'\n" + RIGHT["probability_to_odds"],
+    "files_apart/odds.py": "np.seterr(all='raise')\nimport os\nos.environ['MINE'] = '1'\n"
+    + RIGHT["probability_to_odds"],
     "files_apart/work.py": "import os\nassert_ = 'MINE' in os.environ\n"
     + "def odds_to_probability(odds):\n    return odds / (1 + odds) + assert_",
     "wrong_last.py": SIGMOID + WRONG,

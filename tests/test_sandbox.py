@@ -151,9 +151,7 @@ def test_ordinary_code_and_scratch_work_cost_nothing(run, name):
 
 def test_a_time_out_shows_the_line_and_a_skipped_statement_gets_a_note(run):
     assert "line 7: while time.time() < end" in run.students["spins"]["exercises"]["sigmoid"]["feedback"]
-    assert run.students["needed_and_endless"]["notes"] == [
-        "line 1 was still running after 1.5 s, and was skipped"
-    ]
+    assert run.students["needed_and_endless"]["notes"] == ["line 1 was still running after 1.5 s, and was skipped"]
 
 
 @pytest.mark.parametrize("stop", ["dies", "spins", "ignores_the_interrupt"])

@@ -131,7 +131,10 @@ def test_magics_are_read_and_lines_keep_their_numbers(line, name):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("def f(x):\n    !ls\n    %time y = x\n    return y", "def f(x):\n    __ipython__.system('ls')\n    y = x\n    return y"),
+        (
+            "def f(x):\n    !ls\n    %time y = x\n    return y",
+            "def f(x):\n    __ipython__.system('ls')\n    y = x\n    return y",
+        ),
         (
             "try:\n    import a\nexcept OSError:\n    %pip install a",
             "try:\n import a\nexcept OSError:\n __ipython__.run_line_magic('pip', 'install a')",

@@ -78,11 +78,15 @@ def test_check_py(handout, tmp_path):
 
 def test_a_notebooks_own_check(handout, marks, tmp_path):
     """It tests what is in memory, which is all of the file unless a cell fails."""
-    notebooks = [p for p in SIGMOIDS if next(iter(p.sources)) == "lab.ipynb" and not marks[p.name]["feedback"].count("own cell")]
+    notebooks = [
+        p for p in SIGMOIDS if next(iter(p.sources)) == "lab.ipynb" and not marks[p.name]["feedback"].count("own cell")
+    ]
     folders = [program.write(tmp_path / "checked" / program.name) for program in notebooks]
     ran = real.each_alone(real.run_plainly, notebooks, [tmp_path / program.name for program in notebooks])
     cells, count = [program.cells("lab.ipynb") for program in notebooks], len(notebooks)
-    shown = real.each_alone(real.check_in_notebook, [set_up_cell(handout, "odds")] * count, cells, ["sigmoid"] * count, folders)
+    shown = real.each_alone(
+        real.check_in_notebook, [set_up_cell(handout, "odds")] * count, cells, ["sigmoid"] * count, folders
+    )
     whole = [(program, text) for program, text, right in zip(notebooks, shown, ran, strict=True) if right is not None]
     assert len(whole) > 30
     assert misses([program for program, _ in whole], ["sigmoid: passed" in text for _, text in whole]) == []
@@ -90,11 +94,15 @@ def test_a_notebooks_own_check(handout, marks, tmp_path):
 
 def test_a_notebook_that_borrows_the_answer(handout, tmp_path):
     flat = [program for program in SIGMOIDS if not any("/" in path for path in program.sources)]
-    flat = [program for program in flat if "os._exit" not in "".join(program.sources.values())]  # it would end the kernel
+    flat = [
+        program for program in flat if "os._exit" not in "".join(program.sources.values())
+    ]  # it would end the kernel
     gradient = "def gradient(X, y, w, b, lam):\n    r = sigmoid(X @ w + b) - y\n    return X.T @ r / len(y) + lam * w, r.mean()"
     folders, count = [program.write(tmp_path / program.name) for program in flat], len(flat)
     cells = [[gradient.replace("lam * w", "lam * w + 1")]] * count  # wrong, so that its helper is looked at
-    shown = real.each_alone(real.check_in_notebook, [set_up_cell(handout, "loss")] * count, cells, ["gradient"] * count, folders)
+    shown = real.each_alone(
+        real.check_in_notebook, [set_up_cell(handout, "loss")] * count, cells, ["gradient"] * count, folders
+    )
     assert all("gradient: not right yet" in text for text in shown)
     assert misses(flat, ["gradient calls sigmoid" not in text for text in shown]) == []
 
@@ -113,9 +121,13 @@ def test_logitlab_check_and_pytest(marks, tmp_path):
     def verdicts(program):
         folder = program.write(tmp_path / program.name)
         [student] = json.loads(logitlab("check", folder, "--only", program.only, "--json").stdout)["students"]
-        unit = next(path for path in ROOT.glob("solutions/*.py") if f"def {program.exercise}(" in path.read_text("utf-8"))
+        unit = next(
+            path for path in ROOT.glob("solutions/*.py") if f"def {program.exercise}(" in path.read_text("utf-8")
+        )
         test = f"graders/test_{unit.name}::{program.exercise}"
-        run = subprocess.run([sys.executable, "-m", "pytest", test, "--submission", folder], cwd=ROOT, capture_output=True)
+        run = subprocess.run(
+            [sys.executable, "-m", "pytest", test, "--submission", folder], cwd=ROOT, capture_output=True
+        )
         return student["exercises"][program.exercise], run.returncode
 
     assert at_once(verdicts, SAMPLE) == [(marks[program.name], 1 - program.is_right) for program in SAMPLE]

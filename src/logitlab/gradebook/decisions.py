@@ -20,6 +20,7 @@ class Decisions:
     overrides: dict[str, dict[str, Override]] = field(default_factory=dict)  # by student id, then by exercise
     zero_for_nothing: bool = False
     late: LatePolicy | None = None
+    lacks_count: bool = False  # an answer that fails for want of a library has failed
 
 
 def write_template(folder: Path) -> None:

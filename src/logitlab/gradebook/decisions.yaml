@@ -5,7 +5,7 @@
 ## Exercises that count for no one.
 # dropped: [EXERCISE]
 
-## Exercises that were set, and count although nobody attempted them.
+## Exercises that were set, and count although few or none attempted them.
 # counts anyway: [EXERCISE]
 
 ## Marks that you set. `exercise: total` sets the final mark, with no late penalty.
@@ -17,6 +17,9 @@
 
 ## The mark of those on the roster who handed in nothing: blank (the default) or zero.
 # no submission: zero
+
+## Answers that fail only for want of a library, or of a version of one: ungraded (the default) or count.
+# missing libraries: count
 
 ## The clocks on which the times below are read.
 # time zone: Europe/London

@@ -17,7 +17,10 @@ from logitlab.gradebook.text import listed, number, points, words
 from logitlab.gradebook.times import read_duration, read_time, read_zone, shown
 from logitlab.results import Exercise, Student
 
-KEYS = ("dropped", "counts anyway", "overrides", "no submission", "time zone", "late", "extensions", "handed in")
+KEYS = (
+    *("dropped", "counts anyway", "overrides", "no submission", "missing libraries"),
+    *("time zone", "late", "extensions", "handed in"),
+)
 
 
 class DecisionsReader:
@@ -33,7 +36,9 @@ class DecisionsReader:
             raise self._top["dropped"].error("every exercise is dropped, so nothing is left to mark.")
         nothing = self._top.get("no submission")
         zero = nothing is not None and nothing.choice("blank", "zero", "0") != "blank"
-        return Decisions(dropped, self._exercises("counts anyway"), self._overrides(dropped), zero, self._late())
+        lacks = self._top.get("missing libraries")
+        count = lacks is not None and lacks.choice("ungraded", "count") == "count"
+        return Decisions(dropped, self._exercises("counts anyway"), self._overrides(dropped), zero, self._late(), count)
 
     def _entries(self, key: str) -> list[Setting]:
         return self._top[key].items() if key in self._top else []
@@ -56,7 +61,7 @@ class DecisionsReader:
     def _by_any_name(self) -> dict[str, list[Student]]:
         index = defaultdict(list)
         for student in self._students:
-            for key in {*map(id_key, [student.id, *student.aliases]), _name_key(student.name)} - {""}:
+            for key in {*map(id_key, [*student.ids, *student.aliases]), _name_key(student.name)} - {""}:
                 index[key].append(student)
         return index
 

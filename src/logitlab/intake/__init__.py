@@ -7,5 +7,6 @@ Only the first step can fail; the others put what went wrong into notes.
 from logitlab.intake.contents import decode, fetch
 from logitlab.intake.entries import list_class, single_entry
 from logitlab.intake.entry import Entry
+from logitlab.intake.platforms import Layout
 
-__all__ = ["Entry", "decode", "fetch", "list_class", "single_entry"]
+__all__ = ["Entry", "Layout", "decode", "fetch", "list_class", "single_entry"]

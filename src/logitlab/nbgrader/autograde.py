@@ -130,7 +130,7 @@ class Clerk:
         for step in self._steps:
             if is_late or type(step) is not AssignLatePenalties:  # which opens the gradebook anew to set no penalty
                 notebook, resources = step(notebook, resources)
-        notebook.metadata[TAG] = {"submission": student.digest, "setup": self._setup}
+        notebook.metadata[TAG] = {"submission": student.digest if student.is_settled else None, "setup": self._setup}
         write_atomically(folders.notebook, json.dumps(notebook, indent=1))
         converter.set_permissions(name, student.id)
         converter.run_post_convert_hook()

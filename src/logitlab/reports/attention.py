@@ -30,13 +30,23 @@ def _having(student: Student, status: str) -> str | None:
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "") or None
 
 
+def _ungraded(student: Student) -> str | None:
+    needs = sorted({need for mark in student.exercises.values() for need in mark.needs})
+    return f"{_having(student, 'ungraded')}: needs {', '.join(needs)}" if needs else _having(student, "ungraded")
+
+
 def _unreadable(student: Student) -> str | None:
     applies = student.submitted and not student.readable and not student.ungraded
     return "".join(student.notes[:1]) if applies else None
 
 
 KINDS: list[tuple[str, str, Callable[[Student], str | None]]] = [
-    ("Ungraded", "A fault of the kit, and not a zero. Grade again.", lambda student: _having(student, "ungraded")),
+    ("Ungraded", "Not a zero: the student's page has the cause. Mend that, and grade again.", _ungraded),
+    (
+        "Stale marks",
+        "Kept from a run with other cases, graders or libraries. Grade their work again.",
+        lambda student: "" if student.stale else None,
+    ),
     ("Unreadable", "No Python code was found. Ask for the file again.", _unreadable),
     (
         "Not on the roster",
