@@ -9,6 +9,7 @@ import signal
 import sys
 import warnings
 from contextlib import redirect_stdout, suppress
+from unittest.mock import patch
 
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
@@ -52,11 +53,9 @@ def run_plainly(program, folder):
         return is_sigmoid(shell.user_ns.get("sigmoid")) if ran else None
     sys.path.insert(0, str(main.parent))
     sys.argv = [main.name]
-    os._exit = sys.exit
-    try:
+    with suppress(BaseException), patch.object(os, "_exit", sys.exit):
         return is_sigmoid(runpy.run_path(str(main), run_name="__main__").get("sigmoid"))
-    except BaseException:
-        return None
+    return None
 
 
 def check_in_notebook(set_up, cells, exercise, folder):
