@@ -7,7 +7,7 @@ import numpy as np
 
 from graders.protocol_model import Study
 from logitlab.authoring import Finding
-from logitlab.checking.compare import Level, as_numbers, best_match
+from logitlab.portable.checking.compare import Level, as_numbers, best_match
 
 C, THRESHOLD, PROBABILITIES = "C", "threshold", "test_probabilities"
 JITTER = 4e-3  # an unseeded solver stays within this

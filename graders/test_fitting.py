@@ -60,7 +60,7 @@ from graders.objective_pitfalls import (
     WRONG_DIVISOR,
 )
 from logitlab.authoring import Exercise, Tolerance
-from logitlab.checking.general import IMPRECISE
+from logitlab.portable.checking.general import IMPRECISE
 from solutions import fitting
 
 BANNED = ["sklearn"]

@@ -12,7 +12,7 @@ from graders import imbalance_cases as cases
 from graders.imbalance_cases import extreme, labels, shifts, two_kinds
 from graders.imbalance_models import adjust, below, capped, em, odds, on_the_odds, weights
 from logitlab.authoring import Exercise, Tolerance
-from logitlab.checking.general import IMPRECISE
+from logitlab.portable.checking.general import IMPRECISE
 from solutions import imbalance
 
 BANNED = ["sklearn"]
