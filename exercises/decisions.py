@@ -99,7 +99,8 @@ def top_k(p: np.ndarray, k: int) -> np.ndarray:
     """Return the indices of the `k` cases with the highest risk, the highest first.
 
     This is the work list of a team that can look into only k cases. `k` may be 0, which gives an empty
-    result, or more than n, which gives all n indices. Equal risks may come in any order.
+    result, or more than n, which gives all n indices. Equal risks may come in any order. Those of a
+    confident model may be as small as 1e-30, and their order still counts.
 
     >>> [int(index) for index in top_k(np.array([0.2, 0.7, 0.1, 0.9]), 2)]
     [3, 1]

@@ -10,7 +10,8 @@ score, flag the cases with $p \ge t$, and watch what happens:
 - The *precision-recall curve* is the more telling when events are rare. *Average precision* sums it up as
   $\sum_k (R_k - R_{k-1}) P_k$, with precision $P_k$ and recall $R_k$ at the $k$-th highest threshold, and $R_0 = 0$.
 
-Cases with equal scores cross a threshold together, so their order in the array must never matter.
+Cases with equal scores cross a threshold together, so their order in the array must never matter. Scores that
+differ are no tie, however slightly: a confident model's may be as small as 1e-30.
 
 **Are they calibrated?** Of the cases given 0.3, about 30% should be events. Ranking says nothing about this:
 divide every probability by ten, and the AUC stays as it was. A *reliability table* checks it, by grouping similar
@@ -79,7 +80,7 @@ def reliability_table(y: np.ndarray, p: np.ndarray, n_bins: int) -> tuple[np.nda
     Cut [0, 1] into `n_bins` bins of equal width. A bin includes its lower edge and not its upper one, except
     that the last bin includes 1. From the lowest bin to the highest, give the mean of its probabilities, the share
     of its cases that are events, and the number of its cases. Leave out empty bins. For a calibrated model,
-    `mean_p` and `frequency` are close.
+    `mean_p` and `frequency` are close. A probability lies on an edge only where a float holds that edge exactly.
 
     >>> y, p = np.array([0, 1, 0, 1, 1]), np.array([0.1, 0.2, 0.5, 0.8, 1.0])
     >>> [np.round(column, 2).tolist() for column in reliability_table(y, p, 4)]

@@ -85,7 +85,8 @@ def fit_temperature(Z: np.ndarray, y: np.ndarray) -> float:
     """Return the temperature T that minimises the cross-entropy of Z / T, to within 1% of T.
 
     The best T lies in [0.2, 5], and the loss rises steadily on either side of it. Any search will do,
-    including SciPy's optimisers. Logits lie within ±30.
+    including SciPy's optimisers. Logits may be as large as ±1e3, and one row may lie far from the next,
+    but those of a row differ by at most 60.
 
     This model is 98% sure of class 1 every time, but right only 3 times in 4, so it needs softening:
 

@@ -32,8 +32,9 @@ def standardize(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
     """Return `(Z_train, Z_test)`: both sets, scaled with what the training set alone can tell.
 
     From each column subtract its training mean, then divide by its training deviation (the population
-    one, which divides by n). A column that is constant in training is centred, then divided by 1. Any
-    other keeps its own deviation, which may be as small as 1e-10. Either set may have a single row.
+    one, which divides by n). A column whose training values are all equal is centred, then divided by 1.
+    That value lies within ±100 and may be one such as 0.1, whose computed deviation is not quite 0. Any
+    other column keeps its own deviation, which may be as small as 1e-10. Either set may have a single row.
 
     >>> Z_train, Z_test = standardize(np.array([[1.0, 5.0], [5.0, 5.0]]), np.array([[9.0, 6.0]]))
     >>> Z_train.tolist(), Z_test.tolist()
@@ -62,7 +63,8 @@ def cross_validated_log_loss(
 
     For each `(train_indices, validation_indices)`, fit the whole model, scaler included, on the first and
     score its probabilities on the second. Folds count equally, whatever their sizes. Both classes occur
-    on both sides of every fold. The result must be right to 2e-3.
+    on both sides of every fold. A rare 0/1 feature may be 0 on all the rows of a fit; no other column is
+    constant. Logits lie within ±15, and the result must be right to 2e-3.
 
     >>> X, y = np.arange(8.0).reshape(8, 1), np.array([0, 0, 0, 1, 0, 1, 1, 1])
     >>> a, b = np.array([0, 3, 4, 7]), np.array([1, 2, 5, 6])
@@ -96,15 +98,18 @@ def train_and_evaluate(
     Return a dict with the keys `C`, `threshold`, `test_probabilities` (of class 1, one for each test row),
     `test_log_loss` and `test_cost` (the average cost at your threshold), right to 2e-3. `Cs` and
     `thresholds` need not be sorted. Break a tie as you like, but the same way each time and without the
-    test set. An answer that leaks earns nothing.
+    test set, however close the contest. An answer that leaks earns nothing.
+
+    Both classes occur in each set and on both sides of every fold. No column is constant on the rows of
+    a fit, and the final model's logits lie within ±15.
 
     >>> X, y = np.arange(8.0).reshape(8, 1), np.array([0, 0, 0, 1, 0, 1, 1, 1])
     >>> a, b = np.array([0, 3, 4, 7]), np.array([1, 2, 5, 6])
     >>> validation = np.array([[1.0], [3.0], [6.0]]), np.array([0, 1, 1])
-    >>> test = np.array([[0.0], [4.0]]), np.array([0, 0])
+    >>> test = np.array([[0.0], [4.0]]), np.array([1, 0])
     >>> Cs, thresholds = np.array([0.01, 1.0]), np.array([0.5, 0.3, 0.1])
     >>> result = train_and_evaluate(X, y, *validation, *test, Cs, [(a, b), (b, a)], thresholds, 1.0, 5.0)
     >>> {key: np.round(value, 2).tolist() for key, value in result.items()}
-    {'C': 1.0, 'threshold': 0.3, 'test_probabilities': [0.15, 0.64], 'test_log_loss': 0.59, 'test_cost': 0.5}
+    {'C': 1.0, 'threshold': 0.3, 'test_probabilities': [0.15, 0.64], 'test_log_loss': 1.46, 'test_cost': 3.0}
     """
     raise NotImplementedError

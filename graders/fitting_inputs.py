@@ -12,6 +12,7 @@ from logitlab.authoring import drawn
 from solutions.fitting import fit_newton
 
 TALL_SIZES = [(5, 1), (2, 1), (3, 2), (7, 2), (9, 3), (14, 4), (4, 1)]  # with no penalty, H needs n > d
+NOISY_SIZES = [(8, 1), (12, 1), (16, 2), (24, 3)]
 
 
 @drawn
@@ -45,12 +46,15 @@ def classes_overlap(X, y):
 
 
 @drawn
-def noisy_data(draw, rng, lams=None, sizes=((8, 1), (12, 1), (16, 2), (24, 3)), scales=(1.0, 1.0), centre=0.0):
-    """`(X, y, lam)` whose fitted logits are moderate. `centre` is the features' mean, in standard deviations."""
+def noisy_data(draw, rng, lams=None, sizes=NOISY_SIZES, scales=(1.0, 1.0), centre=0.0, overlap=True):
+    """`(X, y, lam)` whose fitted logits are moderate. `centre` is the features' mean, in standard deviations.
+
+    Where the classes `overlap`, an answer that forgets the penalty still converges, and so can be recognised.
+    """
     n, d = draw(st.sampled_from(sizes))
     U, lam = rng.normal(size=(n, d)), strength(rng, lams)
     y = (rng.random(n) < sigma(U @ signs(rng, d) / np.sqrt(d) + signs(rng) * 0.7)).astype(int)
-    assume(0 < y.sum() < n and (lam or classes_overlap(U, y)))
+    assume(0 < y.sum() < n and (not overlap or classes_overlap(U, y)))
     X = (U + centre) * log_uniform(rng, *scales, d)
     assume(np.abs(with_ones(X) @ stack(*fit_newton(X, y, lam))).max() < 12)
     return X, y, lam

@@ -76,6 +76,6 @@ def miscalibrated(draw, rng, low, high):
     return tempered(rng, log_uniform(rng, low, high), draw(st.sampled_from([(12, 3), (10, 2), (8, 8), (20, 4)])))
 
 
-def three_in_four(T):
-    """One prediction, made four times and right in three, whose best temperature is T."""
-    return batch([[0, round(T * np.log(3), 4)]] * 4, [1, 1, 1, 0])
+def three_in_four(T, offsets=0):
+    """One prediction, made four times and right in three, whose best temperature is T. `offsets` shift the rows."""
+    return batch([[0, round(T * np.log(3), 4)]] * 4 + np.reshape(offsets, (-1, 1)), [1, 1, 1, 0])

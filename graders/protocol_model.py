@@ -59,8 +59,8 @@ def library(solver, **settings):
     return fit
 
 
-def scaled(X, like):
-    return (X - like.mean(axis=0)) / like.std(axis=0)
+def scaled(X, like, for_constants=1.0):
+    return (X - like.mean(axis=0)) / np.where(np.ptp(like, axis=0), like.std(axis=0), for_constants)
 
 
 def log_loss(y, p):
@@ -138,6 +138,8 @@ class Recipe:
             X, X_new = scaled(X, X), scaled(X_new, X_new)
         elif scaler == "fit only":
             X = scaled(X, X)
+        elif scaler == "unguarded":
+            X, X_new = scaled(X, X, 0.0), scaled(X_new, X, 0.0)
         elif scaler != "none":
             like = X if scaler == "own" else study.rows(scaler)[0]
             X, X_new = scaled(X, like), scaled(X_new, like)

@@ -75,7 +75,8 @@ class Experiment:
             return None
         old, new = readings
         if part != PROBABILITIES:
-            return f"{part} went from {old:.4g} to {new:.4g}" if abs(new - old) > JITTER else None
+            margin = 0 if part == C and old in self.before.study.Cs else JITTER
+            return f"{part} went from {old:.4g} to {new:.4g}" if abs(new - old) > margin else None
         kept = (self.before.study.X_test == self.after.study.X_test).all(axis=1)
         change = np.where(kept, np.abs(new - old).T, 0).T
         worst = np.unravel_index(np.argmax(change), change.shape)
@@ -115,8 +116,13 @@ def find_leaks(call, sheet, outcomes):
     witness = Experiment(BOTH, first, twin)
     levels = [best_match(outcome, case.accepted, sheet.tolerance).level for case, outcome in trials]
     if min(levels) == Level.RIGHT and not witness.movements():
+        contest = _close_contest(first)
+        if contest.after.choice(C) != first.choice(C) and contest.movement(C) and _is_steady(contest):
+            return [contest.finding("leak-hyperparameter", C)]
         # A fallback on the test set may wait for a bad score, and a random pick among ten ties may repeat by luck.
-        flipped = (first.shortened(y_test=1 - first.study.y_test) for _ in range(2 if first.may_be_random else 1))
+        flipped = [first.shortened(y_test=1 - first.study.y_test) for _ in range(2 if first.may_be_random else 1)]
+        if contest.after.choice(C) == first.choice(C):
+            flipped[0] = contest.after  # saves a call
         if not any(Experiment("", first, run).movements() for run in flipped):
             return []
         if chance := _chance([first]):
@@ -136,6 +142,19 @@ def find_leaks(call, sheet, outcomes):
         return chance
     repeated = all(any(repeat.parts.values()) for run in runs for repeat in run.repeats)
     return [experiment.finding(pitfall, part) for pitfall, experiment, part in leaks if repeated]
+
+
+def _close_contest(first):
+    """Offer a smaller C that the folds only just reject, then flip the test labels, so that they favour it."""
+    best = first.choice(C)
+    rival = best * (0.95 if first.may_be_random else 0.999)  # an unseeded solver needs the wider gap
+    before = first.again(Cs=np.array([rival, best]))
+    change = f"{LABELS} (both calls had Cs=[{rival:g}, {best:g}])"
+    return Experiment(change, before, before.again(y_test=1 - first.study.y_test))
+
+
+def _is_steady(experiment):
+    return all(repeat.choice(C) == run.choice(C) for run in experiment.runs for repeat in run.repeats)
 
 
 def _is_right(part, run, trial):

@@ -11,7 +11,9 @@ from logitlab.authoring import drawn
 @drawn
 def studies(draw, rng):
     """A study with tied thresholds, its twin with another test set, and a study with another best C."""
-    return [*_disguised(rng, FIRST, ["test", "twin"]), *_disguised(rng, SECOND, ["test"])]
+    # A loss that is remembered from the first study makes their shared C win the second.
+    second = SECOND | {"Cs": [*SECOND["Cs"], min(FIRST["Cs"])]}
+    return [*_disguised(rng, FIRST, ["test", "twin"]), *_disguised(rng, second, ["test"])]
 
 
 def _disguised(rng, data, test_sets):

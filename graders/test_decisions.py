@@ -34,6 +34,7 @@ from graders.decisions_models import (
     search,
     shares,
 )
+from graders.precision import in_float32
 from graders.scores import crowded_scores, spread_scores
 from logitlab.authoring import Exercise, Tolerance
 from solutions import decisions
@@ -271,7 +272,9 @@ bayes_threshold = Exercise(
         "At the threshold those two are equal. Solve that equation for p.",
     ],
 )
-bayes_threshold.check("ordinary costs", costs(), cases=30, weight=3, examples=[(1.0, 4.0), (3.0, 1.0), (2.0, 2.0)])
+bayes_threshold.check(
+    "ordinary costs", costs(), cases=30, weight=3, examples=[(1.0, 4.0), (3.0, 1.0), (2.0, 2.0), (1.05, 7.05)]
+)
 bayes_threshold.check(
     "very unequal costs",
     costs((1e-3, 1e5)),
@@ -318,6 +321,7 @@ bayes_threshold.mistake(
     lambda a, b: 1 + b / a,
 )
 bayes_threshold.unsound(
+    in_float32(decisions.bayes_threshold),
     lambda a, b: min(a, b) / (a + b),
     lambda a, b: 1 / (1 + b),
     lambda a, b: round(a / (a + b), 8),
@@ -540,6 +544,7 @@ top_k.check(
         (np.array([0.5, 0.0]), 2),
         (np.zeros(3), 2),
         (0.3 + cases.HAIR * np.array([1, 3, 0, 2]), 3),
+        (np.array([1e-25, 1e-20, 0.0, 1e-30]), 4),
         *((spread_scores(np.random.default_rng(n), n), k) for n, k in [(700, 400), (1100, 40)]),
     ],
 )
@@ -593,6 +598,7 @@ top_k.mistake(
     symptom="anything",
 )
 top_k.unsound(
+    lambda p, k: np.argsort(1 - p)[:k],
     lambda p, k: [p.tolist().index(risk) for risk in sorted(p, reverse=True)[:k]],
     lambda p, k: np.argsort(p)[len(p) - k :][::-1],
     lambda p, k: np.argsort(-p.astype(np.float32), kind="stable")[:k],
@@ -602,6 +608,5 @@ top_k.unsound(
 )
 top_k.sound(
     lambda p, k: np.argsort(p, kind="stable")[::-1][:k],
-    lambda p, k: np.argsort(1 - p)[:k],
     lambda p, k: heapq.nlargest(k, range(len(p)), key=p.__getitem__),
 )

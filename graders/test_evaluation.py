@@ -13,6 +13,7 @@ from sklearn import metrics
 from graders import evaluation_cases as cases
 from graders.evaluation_cases import EXACT_BINS, binned, long_predictions, predictions, split
 from graders.evaluation_models import auc, baseline, brier, precision_area, ranks, roc_area, steps, table
+from graders.precision import float32_slips
 from graders.scores import crowded_scores, scored
 from logitlab.authoring import Exercise
 from solutions import evaluation
@@ -38,7 +39,13 @@ brier_score = Exercise(
     evaluation.brier_score,
     hints=["How far is each probability from its label, 0 or 1?", "Square each case's gap first, and average last."],
 )
-brier_score.check("ordinary cases", predictions(), cases=30, weight=3, examples=[scored([1, 0, 0], [0.8, 0.4, 0.7])])
+brier_score.check(
+    "ordinary cases",
+    predictions(),
+    cases=30,
+    weight=3,
+    examples=[scored([1, 0, 0], [0.8, 0.4, 0.7]), scored([1], [0.91])],
+)
 brier_score.check(
     "one class, 0 and 1, and long arrays",
     predictions(cases.certain_scores, (3, 1, 2, 6)),
@@ -99,6 +106,7 @@ brier_score.mistake(
 )
 brier_score.mistake("positive-class-swapped", *OTHER_CLASS, partial(brier, event=0))
 brier_score.unsound(
+    *float32_slips(evaluation.brier_score),
     partial(brier, predict=lambda p: np.clip(p, 1e-7, 1 - 1e-7)),
     partial(brier, reduce=np.median),
     lambda y, p: np.var(p - y),
@@ -216,6 +224,7 @@ baseline_log_loss.mistake(
     partial(baseline, divisor=lambda scored, train: len(train)),
 )
 baseline_log_loss.unsound(
+    partial(baseline, learn=lambda train, test: np.float32(train.mean())),
     partial(baseline, learn=lambda train, test: np.clip(train.mean(), 1e-3, 1 - 1e-3)),
     partial(baseline, learn=lambda train, test: (train.sum() + 1) / (len(train) + 2)),
     partial(baseline, score_on=lambda train, test: test[: len(train)]),
@@ -239,7 +248,10 @@ def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips, class_sli
         cases=6,
         edge=True,
         weight=0.5,
-        examples=[scored([0, 1, 0], low + gap * np.array([1, 2, 0])) for low in (0.3, 1e-10) for gap in (1e-4, 1e-10)],
+        examples=[
+            *(scored([0, 1, 0], low + gap * np.array([1, 2, 0])) for low in (0.3, 1e-10) for gap in (1e-4, 1e-10)),
+            scored([0, 1, 0], [1e-25, 1e-20, 1e-30]),
+        ],
     )
     exercise.check(
         "perfect and backward rankings, 0 and 1, and long arrays",
@@ -286,12 +298,13 @@ def grade_ranking(exercise, model, *, extremes, tie_advice, tie_slips, class_sli
     )
     exercise.mistake(
         "scores-rounded",
-        "Scores that are close are treated as equal, as happens with rounding, `isclose` or a fixed grid of "
-        "thresholds. A confident model crowds its scores near 0 and 1, and their order there still counts.",
+        "Scores that are close are treated as equal, as happens with rounding, `1 - p`, `isclose` or a fixed grid "
+        "of thresholds. A confident model crowds its scores near 0 and 1, and their order there still counts.",
         "Take any thresholds from the scores themselves, and compare exactly.",
         *(partial(model, score=lambda p, size=size: np.floor(p * size)) for size in (99, 100, 999, 1000, 1e4, 1e8)),
         *(partial(model, score=lambda p, digits=digits: p.round(digits)) for digits in (2, 3, 4, 6)),
         partial(model, score=lambda p: p.astype(np.float32)),
+        partial(model, score=lambda p: -(1 - p)),
     )
 
 

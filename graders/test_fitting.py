@@ -59,6 +59,7 @@ from graders.objective_pitfalls import (
     PENALTY_SCALE,
     WRONG_DIVISOR,
 )
+from graders.precision import float32_slips, name_float32_slips
 from logitlab.authoring import Exercise, Tolerance
 from logitlab.portable.checking.general import IMPRECISE
 from solutions import fitting
@@ -107,6 +108,7 @@ fit_gradient_descent.check(
         case([[1.0], [2.0], [-1.0]], [1, 0, 0], 0.5, 1.0, 90),
         case([[1e-9], [-1e-9]], [1, 0], 0.0, 4.0, 10),
         case([[2.0]], [1], 0.0, 1e-7, 5),
+        case([[1.1], [1.3]], [1, 0], 0.0, 2.0, 1),
         case([[1000.0], [-500.0]], [1, 0], 1.0, 1e-6, 4),
         case([[1.0], [-2.0], [0.5]] * 401, [1] * 1000 + [0] * 203, 1e-3, 0.5, 2),
     ],
@@ -188,6 +190,7 @@ fit_gradient_descent.mistake(
     partial(descent_with, residual=lambda z, y: z - y),
 )
 fit_gradient_descent.unsound(
+    *float32_slips(fitting.fit_gradient_descent),
     partial(descent_with, start=1e-6),
     partial(descent_with, count=lambda n: min(n, 1000)),
     partial(descent_by_decay, shrink=lambda w, move, rate: (1 - rate) * (w + move)),
@@ -227,6 +230,8 @@ hessian.check(
     examples=[
         *(case([[100.0]], [w], 0.0, 0.0) for w in (0.15, -0.15)),
         case([[0.0, 1.0], [0.0, 1.0]], [1.0, 0.0], 0.5, 1e-8),
+        case([[100.1]], [1.1], -108.7, 0.0),
+        case([[1.0, 2.0, -1.0]], [0.5, 0.25, 0.5], 0.5, 0.1),
         case([[1.0]] * 1000 + [[-2.0]] * 203, [0.25], 2.0, 1e6),
     ],
 )
@@ -299,6 +304,7 @@ hessian.mistake(
     lambda *args: np.triu(hessian_with(*args)),
 )
 hessian.unsound(
+    *float32_slips(fitting.hessian),
     partial(hessian_with, weights=lambda z: np.maximum(slope(z), 1e-6)),
     partial(hessian_with, weights=lambda z: slope(z) + 1e-10),
     partial(hessian_with, spread=lambda strengths: np.diag(strengths + 1e-8)),
@@ -348,6 +354,7 @@ irls_step.check(
         case([[1.0], [-1.0]], [0, 1], [6.0], 0.0, 0.0),
         case([[1.0], [1.0], [-1.0], [-1.0]], [0, 1, 0, 1], [1e-7], 0.0, 0.0),
         case([[1.0], [-2.0]], [1, 0], [0.5], 0.5, 1e-6),
+        case([[8.1], [8.9], [8.4]], [0, 1, 0], [1.1], -9.3, 0.01),
         case([[1.0, 1.0, 0.0], [-2.0, -2.0, 0.0]], [1, 0], [0.5, 0.0, 1.0], 0.5, 500.0),
         case([[1.0], [-2.0], [0.5]] * 401, [1] * 1000 + [0] * 203, [0.25], 2.0, 0.5),
     ],
@@ -437,6 +444,7 @@ irls_step.mistake(
 )
 irls_step.mistake(*PENALTY_SCALE, *in_either_or_both(*MISSCALED[:5]), *spellings(newton_with, *MISSCALED[5:]))
 irls_step.mistake(*FIRST_WEIGHT_UNPENALIZED, partial(newton_with, spared=0))
+name_float32_slips(irls_step)
 irls_step.unsound(
     partial(newton_with, in_hessian={"weights": lambda z: np.maximum(slope(z), 1e-6)}),
     partial(newton_with, in_gradient={"residual": lambda z, y: np.clip(sigma(z), 1e-6, 1 - 1e-6) - y}),
@@ -486,17 +494,18 @@ fit_newton.check(
 )
 fit_newton.check(
     "with a penalty",
-    noisy_data((0.05, 1)) | noisy_data((0.2, 2), sizes=[(2, 2), (3, 3), (3, 5), (5, 2)]),
-    cases=14,
+    noisy_data((0.05, 2)),
+    cases=10,
     weight=3,
     examples=[case([[0.0], [1.0], [2.0], [3.0]], [0, 1, 0, 1], 0.5), case([[0.0], [1.0], [2.0]], [1, 0, 1], 0.5)],
 )
 fit_newton.check(
     "separable or unscaled data",
     separable_data()
+    | noisy_data((0.2, 2), sizes=[(2, 2), (3, 3), (3, 5), (5, 2)], overlap=False)
     | noisy_data((1e-3, 1), scales=(1e-2, 1e3), centre=3.0)
     | noisy_data(sizes=[(30, 2), (140, 4)], scales=(1e-2, 1e3), centre=3.0),
-    cases=12,
+    cases=16,
     weight=2,
     edge=True,
     examples=[
@@ -507,6 +516,8 @@ fit_newton.check(
         case([[2000.0], [2100.0], [2200.0], [2300.0]], [0, 1, 0, 1], 0.0),
         case([[1.0, 1.0, 0.0], [2.0, 2.0, 0.0], [4.0, 4.0, 0.0]], [0, 1, 1], 0.1),
         case([[0.0], [1.0], [2.0]], [0, 1, 1], 1e4),
+        case([[1.0, 2.0], [3.0, -1.0]], [0, 1], 0.5),
+        case([[1.0, 2.0, 0.5], [3.0, -1.0, 0.0]], [1, 0], 0.5),
     ],
 )
 fit_newton.check(

@@ -11,6 +11,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from graders import imbalance_cases as cases
 from graders.imbalance_cases import extreme, labels, shifts, two_kinds
 from graders.imbalance_models import adjust, below, capped, em, odds, on_the_odds, weights
+from graders.precision import float32_slips
 from logitlab.authoring import Exercise, Tolerance
 from logitlab.portable.checking.general import IMPRECISE
 from solutions import imbalance
@@ -127,6 +128,8 @@ adjust_to_prevalence.check(
         (np.array([1 - 1e-7, 1 - 1e-6, 0.5]), 0.99, 1e-3),
         (np.array([1e-5, 0.5]), 2e-7, 0.01),
         (np.array([1e-3, 0.999]), 0.5, 2e-7),
+        *((np.array([end, 0.5]), end, 0.3) for end in (1e-8, 1 - 1e-8)),
+        (np.array([1e-6, 0.5]), 0.5, 1 - 1e-8),
         (np.linspace(0.01, 0.99, 1100), 0.5, 0.03),
     ],
 )
@@ -198,10 +201,12 @@ adjust_to_prevalence.mistake(
     lambda p, old, new: np.clip(p + new - old, 0, 1),
 )
 adjust_to_prevalence.unsound(
+    *float32_slips(imbalance.adjust_to_prevalence),
     lambda p, old, new: adjust(np.clip(p, 1e-7, 1), old, new),
     lambda p, old, new: adjust(np.clip(p, 0, 1 - 1e-6), old, new),
     lambda p, old, new: np.clip(adjust(p, old, new), 1e-8, 1),
     lambda p, old, new: adjust(p, max(old, 1e-6), max(new, 1e-6)),
+    lambda p, old, new: adjust(p, *np.clip([old, new], 1e-7, 1 - 1e-7)),
     lambda p, old, new: p if np.isclose(old, new) else adjust(p, old, new),
     lambda p, old, new: adjust(p, old, new).squeeze(),
 )

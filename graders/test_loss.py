@@ -24,6 +24,7 @@ from graders.loss_answers import (
     log_loss_with,
     loss_by_rows,
     scikit_log_loss,
+    through_probabilities,
     unsimplified,
     weighted,
     with_penalty,
@@ -59,10 +60,19 @@ from graders.objective_pitfalls import (
     WRONG_DIVISOR,
     WRONG_LOG_BASE,
 )
+from graders.precision import float32_slips, in_float32, name_float32_slips
 from logitlab.authoring import Exercise, Tolerance
 from solutions import loss
 
 BANNED = ["sklearn"]
+
+
+# Here 1 - p has lost most of its digits. A row at 40 beside them keeps a wholly naive loss infinite, and so named.
+FADING = (29.5, 34.5)
+
+
+def naive_within(limit):
+    return lambda z, y: np.where(abs(z) > limit, row_losses(z, y), through_probabilities(z, y))
 
 
 bce_from_logits = Exercise(
@@ -85,6 +95,7 @@ bce_from_logits.check(
         case([0.5, 0.75], [1, 0]),
         case([0.9, 0.2, 0.4], [1, 1, 0]),
         case([1.0, 1.0, -2.0], [0, 0, 1]),
+        case([-4.01], [0]),
     ],
 )
 bce_from_logits.check(
@@ -104,6 +115,7 @@ bce_from_logits.check(
         *(case([z], [y]) for z in (1000.0, -1000.0, 1e4, -1e4, 40.0, -40.0, 17.0, -17.0, 11.0) for y in (0, 1)),
         case([-1000.0, 0.0, 1000.0], [1, 1, 0]),
         case([710.0, 1e-6], [0, 1]),
+        *(case([z, 40.0], [0, 0]) for z in FADING),
     ],
 )
 bce_from_logits.mistake(
@@ -175,6 +187,8 @@ bce_from_logits.mistake(
 )
 bce_from_logits.mistake(*CLIPPED, *each_loss(bce_with, CLIPPED_LOSSES), symptom="too-small")
 bce_from_logits.unsound(
+    *float32_slips(loss.bce_from_logits),
+    *each_loss(bce_with, map(naive_within, (30, 35))),
     lambda z, y: np.mean(np.where(z > 16, z, softplus(z)) - y * z),
     lambda z, y: np.mean(np.where(z < -16, 0, softplus(z)) - y * z),
     lambda z, y: np.mean(np.maximum(z, 0) - y * z),
@@ -298,6 +312,7 @@ clipped_log_loss.mistake(
     *each_guard(lambda p, eps: both_classes(np.where(p == 0, eps, np.where(p == 1, 1 - eps, p)))),
 )
 clipped_log_loss.unsound(
+    *float32_slips(loss.clipped_log_loss),
     lambda y, p, eps: log_loss_with(y, p, max(eps, 1e-6)),
     lambda y, p, eps: log_loss_with(y, p, min(eps, 0.05)),
     lambda y, p, eps: 0.0 if np.array_equal(y, p) else log_loss_with(y, p, eps),
@@ -324,7 +339,11 @@ lambda_from_c = Exercise(
     ],
 )
 lambda_from_c.check(
-    "ordinary values", settings_of_c(0.002, 5), cases=32, weight=2, examples=[(2.0, 5), (1.0, 100), (0.1, 1)]
+    "ordinary values",
+    settings_of_c(0.002, 5),
+    cases=32,
+    weight=2,
+    examples=[(2.0, 5), (1.0, 100), (0.1, 1), (0.017, 115)],
 )
 lambda_from_c.check(
     "tiny, huge and infinite C",
@@ -360,6 +379,7 @@ lambda_from_c.mistake(
     lambda C, n: 2 / (n * C),
 )
 lambda_from_c.unsound(
+    in_float32(loss.lambda_from_c),
     lambda C, n: 0.0 if C > 1e7 else 1 / (n * C),
     lambda C, n: 1 / (n * C + 1e-15),
     lambda C, n: 1 / (n * min(C, 1e6)),
@@ -383,6 +403,7 @@ def check_on_models(exercise):
             case([[1.0, 2.0]], [1], [1.0, -1.0], 0.0, 0.0),
             case([[1.0, 0.0], [1.0, 0.0], [0.0, 2.0]], [1, 1, 0], [0.0, 0.0], 0.0, 0.0),
             case([[1.0], [3.0], [2.0]], [1, 0, 0], [0.125], 0.25, 0.0),
+            case([[1.0, 2.0], [0.0, 3.0]], [1, 0], [0.5, -0.25], 0.25, 0.0),
         ],
     )
     exercise.check(
@@ -406,6 +427,7 @@ def check_on_models(exercise):
         examples=[
             case([[1e-3]], [0], [2000.0], 0.5, 1e-9),
             case([[1e6]], [0], [1e-6], 0.5, 1e6),
+            case([[100.1]], [0], [1.1], -109.7, 0.0),
             case([[1.0], [-2.0], [0.5]] * 401, [1] * 1000 + [0] * 203, [0.25], 2.0, 0.5),
         ],
     )
@@ -418,6 +440,7 @@ def check_on_models(exercise):
         examples=[
             *(case([[x]], [y], [10.0], 0.0, 0.0) for x in (100.0, -100.0, 4.0, -4.0, 1.7, -1.7) for y in (0, 1)),
             case([[300.0]], [1], [1.0], 0.0, 0.0),
+            *(case([[z], [40.0]], [0, 0], [1.0], 0.0, 0.0) for z in FADING),
             case([[1.0], [-1.0]], [0, 1], [1e4], 0.0, 0.0),
             case([[1.0]], [1], [1.0], -1000.0, 0.5),
         ],
@@ -522,6 +545,8 @@ penalized_loss.mistake(
 penalized_loss.mistake(*UNSTABLE, *each_loss(loss_with, UNSTABLE_LOSSES), symptom="not-finite")
 penalized_loss.mistake(*CLIPPED, *each_loss(loss_with, CLIPPED_LOSSES), symptom="too-small")
 penalized_loss.unsound(
+    *float32_slips(loss.penalized_loss),
+    *each_loss(loss_with, map(naive_within, (30, 35))),
     partial(loss_with, losses=lambda z, y: np.where(z > 16, z, softplus(z)) - y * z),
     lambda X, y, w, b, lam: loss_with(X, y, w, b, lam, reduce=lambda losses: losses.sum() / max(X.shape)),
     lambda X, y, w, b, lam: loss_with(X.T if len(X) == len(w) else X, y, w, b, lam),
@@ -626,6 +651,7 @@ gradient.mistake(
     *each_residual(lambda z, y: np.exp(z) / (1 + np.exp(z)) - y, unsimplified),
     symptom="not-finite",
 )
+name_float32_slips(gradient)
 gradient.unsound(
     *each_residual(lambda z, y: np.clip(sigma(z), 1e-10, 1 - 1e-10) - y, lambda z, y: sigma(np.clip(z, -20, 20)) - y),
     partial(gradient_with, divisor=max),
@@ -671,7 +697,7 @@ numerical_gradient.check(
         case(formula("np.sin(500 * x[0])"), [0.0], 1e-4),
         case(formula("abs(x[0]) + x[1]"), [0.025, 0.0], 0.1),
         case(formula("np.sin(x[0])"), [1000.0, -5.0], 1e-4),
-        case(formula("np.sin(x[0])"), [1000.0], 0.1),
+        case(formula("np.sin(x[0])"), [1000.1], 0.1),
         case(formula("1e5 * x[0] + 5e-6 * x[1]"), [0.0, 1.0], 0.01),
         case(formula("3.0"), [1.0, 2.0], 0.01),
     ],
@@ -730,6 +756,7 @@ numerical_gradient.mistake(
     lambda f, x, h: np.full(len(x), (f(x + h) - f(x - h)) / (2 * h)),
 )
 numerical_gradient.unsound(
+    *float32_slips(loss.numerical_gradient),
     lambda f, x, h: differences_with(f, x, max(h, 2e-4)),
     lambda f, x, h: differences_with(f, x, min(h, 0.05)),
     lambda f, x, h: differences_with(f, x, h * max(1, np.abs(x).max() / 100)),

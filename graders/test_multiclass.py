@@ -13,6 +13,7 @@ from graders import multiclass_models as models
 from graders.inputs import sigma
 from graders.multiclass_inputs import batch, labelled, large_batch, matrices, miscalibrated, three_in_four
 from graders.multiclass_models import cross_entropy, floored_log, gradient, normalised, sigmoids, temperature
+from graders.precision import float32_slips
 from logitlab.authoring import Exercise, Tolerance
 from solutions import multiclass
 
@@ -32,6 +33,7 @@ ABSENT = [
     batch([[0, 1, 2], [3, 1, 0]], [1, 0]),
     batch([[0, 1, 2], [3, 1, 0]], [2, 0]),
     batch([[0, 1, 2], [3, 1, 0]], [1, 2]),
+    batch([[0, 1, 2], [3, 1, 0]], [2, 1]),
     batch([[0, 1], [3, 1]], [0, 0]),
     batch([[0, 1, 3]], [2]),
     batch(7 * np.eye(300)[[299, 130]], [299, 130]),
@@ -43,6 +45,7 @@ WIDE_GAPS = [
 ]
 HUGE = [batch(np.add([[0, -1], [-3, -1]], top), [1, 0]) for top in (1000, -1000, 1e4, -9997, 713, -760, 100, -100)]
 HUGE += [batch(np.full((3, 3), 709), [0, 1, 2])]  # every exponential fits in a float, but their sum does not
+HUGE += [batch([[1000.1, 1000.9], [1000.7, 1000.3]], [1, 0])]  # float32 blurs these gaps
 APART = [
     batch([[0, 1], [1000, 1002]], [1, 0]),
     batch([[0, 1], [-1000, -1002]], [1, 0]),
@@ -219,6 +222,7 @@ softmax.mistake(
 add_overflow_mistakes(softmax, normalised)
 add_clipped_logits(softmax, normalised)
 softmax.unsound(
+    *float32_slips(multiclass.softmax),
     partial(normalised, epsilon=1e-6),
     partial(normalised, link=lambda z: np.exp(np.maximum(z, -18))),
     lambda Z: np.maximum(normalised(Z), 1e-8),
@@ -308,6 +312,7 @@ cross_entropy_from_logits.mistake(
 )
 add_overflow_mistakes(cross_entropy_from_logits, cross_entropy, *naive_losses, epsilons=())
 cross_entropy_from_logits.unsound(
+    *float32_slips(multiclass.cross_entropy_from_logits),
     partial(cross_entropy, one_hot="from one"),
     partial(cross_entropy, log=lambda p: np.log(p + 1e-8)),
     lambda Z, y: cross_entropy(Z, Z.argmax(axis=1)),
@@ -379,6 +384,7 @@ add_axis_mistakes(cross_entropy_gradient, gradient, *flat_sums(gradient))
 add_overflow_mistakes(cross_entropy_gradient, gradient)
 add_clipped_logits(cross_entropy_gradient, gradient)
 cross_entropy_gradient.unsound(
+    *float32_slips(multiclass.cross_entropy_gradient),
     partial(gradient, residual=lambda P, Y: (P - 1) * Y),
     partial(gradient, residual=lambda P, Y: np.clip(P, 1e-8, 1) - Y),
     lambda Z, y: gradient(Z, y.astype(np.int8)),
@@ -405,7 +411,7 @@ one_vs_rest_proba.check(
     "models that are very sure",
     matrices(lambda rng, shape: rng.uniform(-15, 15, shape)) | matrices(lambda rng, shape: rng.uniform(-15, -9, shape)),
     cases=14,
-    examples=[np.array([row]) for row in ([-15.0, -14.0], [15.0, -15.0], [15.0, 14.0], [-15.0, -15.0, -15.0])],
+    examples=[np.array([row]) for row in ([-15.0, -14.0], [15.0, -15.0], [15.0, 14.0], [-15.0] * 3, [-14.1, -13.9])],
     edge=True,
 )
 one_vs_rest_proba.mistake(
@@ -440,6 +446,7 @@ one_vs_rest_proba.mistake(
     *(partial(normalised, link=sigma, shift=shift) for shift in ("row max", "global max")),
 )
 one_vs_rest_proba.unsound(
+    *float32_slips(multiclass.one_vs_rest_proba),
     lambda Z: sigmoids(np.clip(Z, -14, 14)),
     lambda Z: sigma(Z) / (sigma(Z).sum(axis=1, keepdims=True) + 1e-12),
     lambda Z: sigma(Z) / np.maximum(sigma(Z).sum(axis=1, keepdims=True), 1e-5),
@@ -484,6 +491,7 @@ fit_temperature.check(
     examples=[
         three_in_four(2.25),
         batch([[0, 2, 1], [2, 0, 1], [1, 2, 0]], [1, 0, 0]),
+        batch([[2, 1.5, -2]], [1]),
         *tempered_examples(0.525, 0.83),
     ],
 )
@@ -496,6 +504,16 @@ fit_temperature.check(
 )
 fit_temperature.check(
     "one very confident mistake", examples=[batch([[0, 1.5]] * 149 + [[20, -20]], [1] * 150)], weight=0.5, edge=True
+)
+fit_temperature.check(
+    "huge logits",
+    edge=True,
+    weight=0.5,
+    examples=[
+        *(three_in_four(0.25, offsets) for offsets in (200, -200)),  # e^(Z / T) fails only at a small T
+        three_in_four(1.27, [990, -1000, 0, 500]),
+        batch([[30, -30], *[[0, 1]] * 4], [0, 1, 1, 1, 0]),
+    ],
 )
 fit_temperature.mistake(
     "temperature-inverted",
@@ -541,6 +559,18 @@ fit_temperature.mistake(
     "Compute the loss from the scaled logits, without forming a probability that could underflow.",
     *(partial(temperature, loss=partial(cross_entropy, log=floored_log(eps))) for eps in (1e-12, 1e-7)),
 )
+fit_temperature.mistake(
+    "overflow",
+    "The loss is nan or inf at some T, which misleads the search: `np.argmin` even picks a nan. A small T magnifies "
+    "the logits, and e^z is inf beyond z = 709 and 0 below z = -745.",
+    "Print your loss at T = 0.2 for logits near 200. Which shift of each row keeps its exponentials safe?",
+    *(
+        partial(temperature, loss=partial(cross_entropy, shift=shift), **search)
+        for shift in ("none", "global max")
+        for search in ({}, {"grid": np.geomspace(0.2, 5, 400)})
+    ),
+    symptom="anything",
+)
 fit_temperature.unsound(
     partial(temperature, bounds=(0.2, 4.9)),
     partial(temperature, grid=np.geomspace(0.2, 5, 100)),
@@ -551,7 +581,7 @@ fit_temperature.sound(
     lambda Z, y: 1 / optimize.brentq(partial(models.slope_in_inverse_temperature, Z, y), 0.1, 10),
     lambda Z, y: optimize.minimize(lambda T: cross_entropy(Z / T, y), [1.0], bounds=[(0.2, 5)]).x[0],
     partial(temperature, grid=np.geomspace(0.2, 5, 400)),
-    partial(temperature, loss=partial(cross_entropy, shift="none"), bounds=(0.05, 20)),
+    partial(temperature, loss=partial(cross_entropy, log=np.log), bounds=(0.05, 20)),
 )
 fit_temperature.equivalent("[0.2, 5] -> [0.2, 6]", "A wider range holds the same minimum.")
 fit_temperature.equivalent("np.log([0.2, 5]) -> np.log2([0.2, 5])", "A wider range holds the same minimum.")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from graders.inputs import LARGE_SIZES, arrays, linear_models, log_uniform, numbers, sigma, signs
+from graders.precision import float32_slips, in_float32, name_float32_slips
 from logitlab.authoring import Exercise, drawn
 from solutions import odds
 
@@ -35,7 +36,8 @@ def check_elementwise(exercise, plain, harsh, *, examples, edges, edge_name):
     """Add the checks of a function that takes one number or an array of any shape."""
     exercise.check("single numbers", numbers(plain), cases=14, examples=examples)
     long = st.one_of(arrays(plain), arrays(plain), arrays(plain, [(260,), (20, 15)]))
-    exercise.check("arrays of any shape", long, cases=14, examples=[np.array(examples), np.array([examples[:2]] * 2)])
+    shaped = [np.array(examples), np.array([examples[:2]] * 2), plain(np.random.default_rng(0), 200)]
+    exercise.check("arrays of any shape", long, cases=14, examples=shaped)
     harsh_inputs = st.one_of(numbers(harsh), arrays(harsh))
     exercise.check(edge_name, harsh_inputs, cases=16, examples=[*edges, np.array(edges + examples)], edge=True)
 
@@ -110,6 +112,7 @@ sigmoid.mistake(
     symptom="not-finite",
 )
 sigmoid.unsound(
+    *float32_slips(odds.sigmoid),
     lambda z: sigma(np.clip(z, -18, 18)),
     lambda z: np.clip(sigma(z), 1e-8, 1),
     lambda z: np.where(z == 0, 0.0, sigma(z)),
@@ -153,6 +156,7 @@ sigmoid_derivative.mistake(
     symptom="not-finite",
 )
 sigmoid_derivative.unsound(
+    *float32_slips(odds.sigmoid_derivative),
     lambda z: np.maximum(sigma(z) * sigma(-z), 1e-8),
     lambda z: np.where(np.abs(z) > 18, 0.0, sigma(z) * sigma(-z)),
     lambda z: (sigma(z + 1e-2) - sigma(z - 1e-2)) / 2e-2,
@@ -201,6 +205,7 @@ probability_to_odds.mistake(
     lambda p: p / (1 + p),
 )
 probability_to_odds.unsound(
+    *float32_slips(odds.probability_to_odds),
     lambda p: p / np.maximum(1 - p, 1e-5),
     lambda p: np.maximum(p, 1e-8) / (1 - p),
     lambda p: p / (1 - p + 1e-12),
@@ -221,7 +226,7 @@ check_elementwise(
     odds_to_probability,
     lambda rng, shape: log_uniform(rng, 0.05, 12, shape),
     lambda rng, shape: log_uniform(rng, 12, 1e6, shape) ** signs(rng, shape),
-    examples=[3.0, 0.25, 1.0],
+    examples=[3.0, 0.25, 1.0, 1.17],
     edges=[0.0, 1e6, 1e-8, 1000.0],
     edge_name="tiny and huge odds",
 )
@@ -252,6 +257,7 @@ odds_to_probability.mistake(
     lambda o: np.minimum(o, 1.0),
 )
 odds_to_probability.unsound(
+    in_float32(odds.odds_to_probability),
     lambda o: np.minimum(o / (1 + o), 1 - 1e-5),
     lambda o: np.maximum(o / (1 + o), 1e-8),
     lambda o: 1 / (1 + 1 / o),
@@ -305,6 +311,7 @@ logit.mistake(
     np.log,
 )
 logit.unsound(
+    *float32_slips(odds.logit),
     lambda p: special.logit(np.clip(p, 2e-6, 1)),
     lambda p: special.logit(np.clip(p, 0, 1 - 2e-6)),
     lambda p: np.log(p / (1 - p + 1e-10)),
@@ -339,7 +346,10 @@ predict_proba.check(
     "large and unscaled data",
     linear_models(sizes=LARGE_SIZES, scales=(1e-6, 1e6)),
     cases=4,
-    examples=[(np.linspace(-3, 3, 1100)[:, None], np.array([0.5]), 0.25)],
+    examples=[
+        (np.linspace(-3, 3, 1100)[:, None], np.array([0.5]), 0.25),
+        (np.array([[100.1]]), np.array([1.1]), -109.7),
+    ],
     edge=True,
 )
 predict_proba.check(
@@ -396,6 +406,7 @@ predict_proba.mistake(
     symptom="not-finite",
 )
 predict_proba.unsound(
+    *float32_slips(odds.predict_proba),
     lambda X, w, b: sigma((X.T if X.shape[0] == X.shape[1] else X) @ w + b),
     lambda X, w, b: sigma((X.T if X.shape[0] < X.shape[1] else X) @ w + b),
     partial(predict_with, link=lambda z: np.clip(sigma(z), 1e-8, 1)),
@@ -434,7 +445,7 @@ odds_ratio.check(
     effects((4, 30)) | effects((1e-6, 0.01)),
     cases=12,
     edge=True,
-    examples=[(30.0, 1.0), (-30.0, 1.0), (15.0, -1.0), (-30.0, -1.0), (-30.0, 0.1), (0.001, 30000.0)],
+    examples=[(30.0, 1.0), (-30.0, 1.0), (15.0, -1.0), (-30.0, -1.0), (-30.0, 0.1), (0.001, 30000.0), (0.7, 41.3)],
 )
 odds_ratio.mistake(
     "odds-ratio-as-probability",
@@ -475,6 +486,7 @@ odds_ratio.mistake(
     lambda w, delta: np.exp(w),
 )
 odds_ratio.unsound(
+    *float32_slips(odds.odds_ratio),
     lambda w, delta: np.exp(w * abs(delta)),
     lambda w, delta: np.exp(np.clip(w * delta, -29, 29)),
     lambda w, delta: np.exp(w * (delta or 1)),
@@ -524,6 +536,7 @@ probability_after_change.check(
         (0.5, 30.0, 0.1),
         (0.5, 0.001, 2000.0),
         (0.5, 1e-5, 1.0),
+        (1e-6, 0.3, 41.3),
     ],
 )
 probability_after_change.mistake(
@@ -601,6 +614,7 @@ probability_after_change.mistake(
     partial(after_change, factor=lambda w, delta: np.exp(w)),
 )
 probability_after_change.unsound(
+    *float32_slips(odds.probability_after_change),
     lambda p, w, delta: after_change(p, w, abs(delta)),
     lambda p, w, delta: after_change(np.clip(p, 1e-5, 1 - 1e-5), w, delta),
     lambda p, w, delta: after_change(p, np.clip(w * delta, -20, 20), 1.0),
@@ -649,6 +663,10 @@ coefficients_in_original_units.check(
     standardised_models((1e-9, 1e7)) | standardised_models((0.01, 100), True),
     cases=20,
     edge=True,
+    examples=[
+        (np.array([1.1]), 31.7, np.array([20.3]), np.array([0.7])),
+        (np.array([1.5, 2.0]), 0.5, np.array([3e-9, 2e7]), np.array([2e-9, 1e7])),
+    ],
 )
 coefficients_in_original_units.mistake(
     "scale-inverted",
@@ -676,6 +694,7 @@ coefficients_in_original_units.mistake(
     "A row equal to the mean must still get the logit b. Does it, with your two results?",
     partial(in_original_units, shift=1.0),
 )
+name_float32_slips(coefficients_in_original_units)
 coefficients_in_original_units.unsound(
     lambda w, b, mean, scale: in_original_units(w, b, mean * mean.all(), scale),
     lambda w, b, mean, scale: (w / scale, b - np.mean(w * mean / scale)),

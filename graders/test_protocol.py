@@ -4,9 +4,12 @@ import statistics
 from functools import partial
 
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
+from scipy.special import logit
 
 from graders.inputs import LARGE_SIZES, SMALL_SIZES, log_uniform, sigma
+from graders.precision import float32_slips
 from graders.protocol_mistakes import declare_mistakes
 from graders.protocol_model import Recipe, Study, error_rate, library, log_loss, newton, right_answers
 from graders.protocol_probe import find_leaks
@@ -19,28 +22,30 @@ SOLVERS = [newton, *map(library, ["lbfgs", "newton-cg", "sag", "saga"])]
 
 
 @drawn
-def two_sets(draw, rng, sizes, scales=(1.0, 1.0), offset=3.0, constant=False):
-    """`(X_train, X_test)` from different populations."""
+def two_sets(draw, rng, sizes, scales=(1.0, 1.0), offset=3.0, constants=()):
+    """`(X_train, X_test)` from different populations. One training column may hold one of the `constants`."""
     n, d = draw(st.sampled_from(sizes))
     scale, centre = log_uniform(rng, *scales, d), rng.normal(size=d) * offset
     noise = rng.normal(size=(n, d))
     train = (centre + noise / or_one(noise.std(axis=0)) * rng.uniform(0.5, 3, d)) * scale
     test = (centre + 1 + rng.normal(size=(draw(st.sampled_from([3, n, d, 5, 2])), d)) * 2) * scale
-    if constant:
-        train[:, rng.integers(d)] = draw(st.sampled_from([2.0, 0.0, -3.5, 1024.0]))
+    if constants:
+        train[:, rng.integers(d)] = draw(st.sampled_from(constants))
     return train, test
 
 
-def or_one(spread):
-    return np.where(spread == 0, 1.0, spread)
+def or_one(spread, limit=0.0):
+    return np.where(spread <= limit, 1.0, spread)
 
 
-def standardize_with(X_train, X_test, *, seen=lambda a, b: (a, a), centre=np.mean, spread=np.std, guard=or_one, axis=0):
-    """`seen` gives the rows whose statistics scale each set."""
-    return tuple(
-        (X - centre(like, axis=axis, keepdims=True)) / guard(spread(like, axis=axis, keepdims=True))
-        for X, like in zip((X_train, X_test), seen(X_train, X_test), strict=True)
-    )
+def standardize_with(X_train, X_test, *, seen=lambda a, b: (a, a), centre=np.mean, spread=np.std, guard=None, axis=0):
+    """`seen` gives the rows whose statistics scale each set. A `guard` sees the spreads alone, and not the rows."""
+
+    def scale(X, like):
+        middle, width, span = (measure(like, axis=axis, keepdims=True) for measure in (centre, spread, np.ptp))
+        return (X - middle) / (guard(width) if guard else or_one(width * (span > 0)))
+
+    return tuple(map(scale, (X_train, X_test), seen(X_train, X_test)))
 
 
 def mixed_statistics(X_train, X_test, *, means, deviations):
@@ -67,7 +72,7 @@ standardize = Exercise(
     hints=[
         "You need one mean and one deviation for each column. Which rows may they come from?",
         "The test rows are shifted and divided by the very same numbers as the training rows.",
-        "Before you divide, replace each deviation that is exactly 0, and no other.",
+        "Find the constant columns from their values: rounding can leave their deviation just above 0.",
     ],
 )
 standardize.check(
@@ -79,13 +84,25 @@ standardize.check(
 )
 standardize.check(
     "constant columns and single rows",
-    two_sets(SMALL_SIZES, constant=True),
+    two_sets(SMALL_SIZES, constants=[2.0, 0.0, -3.5, 64.0]),
     cases=14,
     edge=True,
     examples=[
         (np.array([[5.0], [5.0]]), np.array([[7.0]])),
         (np.array([[1.0, 2.0]]), np.array([[3.0, 2.0]])),
         (np.array([[0.0, 1.0], [0.0, -1.0]]), np.array([[0.0, 400.0]])),
+        (np.array([[1.0, 3.0], [1.0, 3.0], [4.0, 3.0], [1.0, 3.0]]), np.array([[2.0, 5.0], [2.0, 3.0]])),
+    ],
+)
+standardize.check(
+    "constants such as 0.1",
+    two_sets([(3, 2), (7, 3), (12, 4), (6, 1)], constants=[0.1, 0.7, -2.3, 36.6]),
+    cases=6,
+    edge=True,
+    examples=[
+        (np.full((3, 1), 0.1), np.array([[1.0]])),
+        (np.c_[np.arange(7.0), np.full(7, 98.6)], np.array([[2.0, 99.1]])),
+        (np.full((12, 2), [-0.7, 85.4]), np.array([[0.3, 85.4]])),
     ],
 )
 standardize.check(
@@ -94,7 +111,8 @@ standardize.check(
     cases=10,
     edge=True,
     examples=[
-        (np.array([[0.0], [2e-9]]), np.array([[5e-9]])),
+        (np.array([[0.0], [4e-10]]), np.array([[1e-9]])),
+        (np.array([[100.1], [100.4]]), np.array([[100.3]])),
         (np.array([[1e6], [1e6 + 2]]), np.array([[1e6 + 5]])),
     ],
 )
@@ -157,7 +175,7 @@ standardize.mistake(
     "zero-division",
     "A constant column has a deviation of 0. Dividing by that gives nan or inf, and dividing by a tiny number "
     "makes any other test value huge. Such a column is to be centred, then divided by 1.",
-    "Replace the deviations that are 0, and leave the others exactly as they are.",
+    "Which columns hold a single value? Divide those by 1, and leave the other deviations exactly as they are.",
     partial(standardize_with, guard=lambda s: s),
     *(partial(standardize_with, guard=lambda s, tiny=tiny: s + tiny) for tiny in (1e-8, 1e-10, 1e-12, 1e-15)),
     *(partial(standardize_with, guard=partial(np.maximum, tiny)) for tiny in (1e-6, 1e-8, np.finfo(float).eps)),
@@ -165,14 +183,30 @@ standardize.mistake(
     lambda a, b: tuple(map(np.nan_to_num, standardize_with(a, b, guard=lambda s: s))),
     symptom="not-finite",
 )
+standardize.mistake(
+    "constant-by-deviation",
+    "A constant column is recognised by a deviation of 0, or nearly 0. But the mean of three 0.1s is rounded, so "
+    "their computed deviation is 1e-17, and dividing by that makes any other test value huge.",
+    "Print `np.std([0.1] * 3)`. How can you tell that a column's values are all equal, without any arithmetic?",
+    partial(standardize_with, guard=or_one),
+    *(partial(standardize_with, guard=partial(or_one, limit=limit)) for limit in (np.finfo(float).eps, 1e-14)),
+    symptom="anything",
+)
 standardize.unsound(
+    *float32_slips(protocol.standardize),
     partial(standardize_with, guard=partial(np.maximum, 1.0)),
-    partial(standardize_with, guard=lambda s: np.where(s < 1e-8, 1.0, s)),
+    *(partial(standardize_with, guard=partial(or_one, limit=limit)) for limit in (1e-8, 5e-10)),
+    partial(standardize_with, spread=lambda X, **how: X.std(**how) * (X[0] != X[-1])),
     partial(standardize_with, guard=lambda s: s if s.all() else 1.0),
     partial(standardize_with, centre=lambda X, **_: X.mean(axis=0) * (X.std(axis=0) > 0)),
     lambda a, b: tuple(np.clip(Z, -100, 100) for Z in standardize_with(a, b)),
 )
-standardize.sound(standard_scaler, column_by_column)
+standardize.sound(
+    standard_scaler,
+    column_by_column,
+    standardize_with,
+    *(partial(standardize_with, guard=partial(or_one, limit=limit)) for limit in (1e-12, 1e-10)),
+)
 
 
 LABELS = [
@@ -283,13 +317,30 @@ def sites(draw, rng, sizes, d, C):
     folds = [(np.flatnonzero(site != k), np.flatnonzero(site == k)) for k in range(len(sizes))]
     for _, held in folds:
         y[held[:4]] = 0, 1, 0, 1
-    return X * rng.permutation(np.geomspace(8, 0.1, d)), y, C, folds
+    X = X * rng.permutation(np.geomspace(8, 0.1, d))
+    assume(all(np.abs(logits(X, y, C, fit)).max() < 13 for fit, _ in folds))
+    return X, y, C, folds
+
+
+def logits(X, y, C, fit):
+    """Those of all the rows, from the model of the rows `fit`."""
+    return logit(Recipe().predict(None, "cv", X[fit], y[fit], X, [C])[0])
 
 
 def with_a_gap(case):
-    """Leave some rows out of each fit, as a purged time series does."""
+    """Leave some events out of each fit, as a purged time series does, and make one of them a confident mistake."""
     X, y, C, folds = case
-    return X, y, C, [(np.delete(fit, np.flatnonzero(y[fit])[::2]), held) for fit, held in folds]
+    folds = [(np.delete(fit, np.flatnonzero(y[fit])[::2]), held) for fit, held in folds]
+    (fit, held), X = folds[0], X.copy()
+    z = logits(X, y, C, fit)
+    X[held[y[held] == 1][0]] = X[z.argmin()] + (X[z.argmin()] - X[z.argmax()]) * (14.9 + z.min()) / np.ptp(z)
+    return X, y, C, folds
+
+
+def with_a_rare_feature(case):
+    """Add a 0/1 feature that occurs only in the first fold's held-out rows, so that it is constant in that fit."""
+    X, y, C, folds = case
+    return np.c_[X, np.isin(np.arange(len(y)), folds[0][1][::3])], y, C, folds
 
 
 def cross_validate(X, y, C, folds, **switches):
@@ -324,7 +375,18 @@ cross_validated_log_loss.check(
     cases=2,
 )
 cross_validated_log_loss.check(
-    "folds that leave rows out", sites((70, 60), 3, 0.3).map(with_a_gap), cases=1, weight=0.25, edge=True
+    "folds that leave rows out, and a confident mistake",
+    sites((70, 60), 3, 0.3).map(with_a_gap),
+    cases=1,
+    weight=0.25,
+    edge=True,
+)
+cross_validated_log_loss.check(
+    "a column that is constant within a fold",
+    sites((60, 50), 3, 0.3).map(with_a_rare_feature),
+    cases=1,
+    weight=0.25,
+    edge=True,
 )
 cross_validated_log_loss.mistake(
     "leak-scaler",
@@ -439,12 +501,23 @@ cross_validated_log_loss.mistake(
     "Fit the plain model, without `class_weight`.",
     partial(cross_validate, fit=partial(newton, balanced=True)),
 )
+cross_validated_log_loss.mistake(
+    "zero-division",
+    "A feature that is 0 on all the rows of a fit has a deviation of 0 there, and dividing by that gives nan or inf.",
+    "`StandardScaler` divides such a column by 1. What does your scaling do with it?",
+    partial(cross_validate, cv_scaler="unguarded"),
+    symptom="anything",
+)
 cross_validated_log_loss.unsound(
+    partial(cross_validate, score=lambda y, p: log_loss(y, np.clip(p, 1e-6, 1 - 1e-6))),
     partial(cross_validate, split=lambda study, y: [(held, fit) for fit, held in study.folds]),
     partial(cross_validate, split=lambda study, y: study.folds[:2]),
     partial(cross_validate, average=lambda losses, sizes: np.median(losses, axis=0)),
 )
-cross_validated_log_loss.sound(*(partial(cross_validate, fit=fit) for fit in SOLVERS))
+cross_validated_log_loss.sound(
+    *(partial(cross_validate, fit=fit) for fit in SOLVERS),
+    partial(cross_validate, score=lambda y, p: log_loss(y, np.clip(p, 1e-7, 1 - 1e-7))),
+)
 
 
 train_and_evaluate = Exercise(

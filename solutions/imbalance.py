@@ -47,7 +47,7 @@ def adjust_to_prevalence(p: np.ndarray, old: float, new: float) -> np.ndarray:
     """Correct the probabilities `p` of a model trained at prevalence `old`, for use at prevalence `new`.
 
     The result has shape (n,). A case with p = old carries no evidence either way, so it must get `new`. The
-    ranking of the cases does not change. Any of the inputs may be very close to 0 or 1.
+    ranking of the cases does not change. Any of the inputs may be as close as 1e-8 to 0 or 1.
 
     >>> np.round(adjust_to_prevalence(np.array([0.5, 0.9]), 0.5, 0.1), 4)
     array([0.1, 0.5])
@@ -59,8 +59,8 @@ def estimate_prevalence(p: np.ndarray, old: float) -> float:
     """Estimate the prevalence in a new, unlabelled population, by the EM of the lesson.
 
     `p` holds the predictions for that population from a model trained at prevalence `old`. Start at `old`, and
-    return the value on which the guesses settle, to within 1e-3. That limit is unique, and 100 steps get there.
-    The steps can be small while the limit is still far off, so do not stop too soon.
+    return the value on which the guesses settle, to within 1e-3. That limit is unique and strictly between 0
+    and 1, and 100 steps get there. The steps can be small while it is still far off, so do not stop too soon.
 
     >>> round(float(estimate_prevalence(np.array([0.9, 0.1, 0.1, 0.1]), 0.5)), 2)  # the mean of p is 0.3
     0.19
