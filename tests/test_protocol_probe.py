@@ -35,6 +35,32 @@ def test_a_right_answer_is_called_only_once_more(sheet):
     assert probe(sheet, RIGHT, may_be_random=False) == ([], 4)
 
 
+def close_to_the_best(study):
+    losses = RIGHT.losses(study)
+    return study.Cs[losses <= losses.min() + 0.005]
+
+
+def with_c(choose):
+    """The right answer, but for its choice of C from the study."""
+    return lambda *args: replace(RIGHT, pick_c=lambda Cs, losses: choose(Study(*args)))(*args)
+
+
+@pytest.mark.parametrize("may_be_random", [False, True])
+def test_the_test_set_may_not_settle_a_close_contest(sheet, may_be_random):
+    def by_test_loss(study):
+        close = study._replace(Cs=close_to_the_best(study))
+        return close.Cs[Recipe(c_scored_on="test").losses(close).argmin()]
+
+    assert probe(sheet, with_c(by_test_loss), may_be_random)[0] == ["leak-hyperparameter"]
+    assert probe(sheet, with_c(lambda study: close_to_the_best(study).min()), may_be_random)[0] == []
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_solver_that_jitters_in_a_close_contest_is_not_accused(sheet, seed):
+    rng = np.random.default_rng(seed)
+    assert probe(sheet, with_c(lambda study: rng.choice(close_to_the_best(study))))[0] == []
+
+
 def test_a_wrong_but_honest_answer_is_not_accused(sheet):
     assert probe(sheet, Recipe(score=error_rate, final_rows="train", tie_breaks=[max]))[0] == []
 
