@@ -597,11 +597,17 @@ top_k.mistake(
     lambda p, k: np.argsort(-p)[: max(k, 1)],
     symptom="anything",
 )
+top_k.mistake(
+    "scores-rounded",
+    "Risks that differ slightly are treated as equal. In a float, `1 - p` is exactly 1 for every p below 1e-17, and "
+    "float32 keeps only seven digits.",
+    "Try p = [1e-25, 1e-20]. Which way of reversing the order loses no digit?",
+    lambda p, k: np.argsort(1 - p, kind="stable")[:k],
+    lambda p, k: np.argsort(-p.astype(np.float32), kind="stable")[:k],
+)
 top_k.unsound(
-    lambda p, k: np.argsort(1 - p)[:k],
     lambda p, k: [p.tolist().index(risk) for risk in sorted(p, reverse=True)[:k]],
     lambda p, k: np.argsort(p)[len(p) - k :][::-1],
-    lambda p, k: np.argsort(-p.astype(np.float32), kind="stable")[:k],
     lambda p, k: np.argsort(-p)[: min(k, np.count_nonzero(p))],
     lambda p, k: np.argsort(-p)[:k].astype(np.uint8),
     lambda p, k: np.argsort(np.argsort(-p))[:k],

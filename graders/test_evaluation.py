@@ -44,7 +44,7 @@ brier_score.check(
     predictions(),
     cases=30,
     weight=3,
-    examples=[scored([1, 0, 0], [0.8, 0.4, 0.7]), scored([1], [0.91])],
+    examples=[scored([1, 0, 0], [0.8, 0.4, 0.7]), scored([1, 1, 0], [0.91, 0.91, 0.0])],
 )
 brier_score.check(
     "one class, 0 and 1, and long arrays",

@@ -111,7 +111,7 @@ standardize.check(
     cases=10,
     edge=True,
     examples=[
-        (np.array([[0.0], [4e-10]]), np.array([[1e-9]])),
+        (np.array([[0.0], [4e-10]]), np.array([[1e-9], [3e-10]])),
         (np.array([[100.1], [100.4]]), np.array([[100.3]])),
         (np.array([[1e6], [1e6 + 2]]), np.array([[1e6 + 5]])),
     ],

@@ -64,7 +64,7 @@ def test_a_clipped_certainty(y, p, eps):
 @pytest.mark.parametrize(("scale", "lam"), list(product([1e-2, 1.0, 1e3], [0.0, 1e-3, 10.0])))
 def test_newton_on_unscaled_features_with_a_far_row(scale, lam):
     X, y = np.array([[0.0], [1.0], [2.0], [3.0], [1000.0]]) * scale, np.array([0, 1, 0, 1, 1])
-    model = LogisticRegression(C=1 / (5 * lam) if lam else np.inf, solver="newton-cholesky", tol=1e-14).fit(X, y)
+    model = LogisticRegression(C=1 / (5 * lam) if lam else np.inf, solver="newton-cholesky", tol=1e-11).fit(X, y)
     np.testing.assert_allclose(np.append(*fitting.fit_newton(X, y, lam)), [*model.coef_[0], *model.intercept_], 5e-6)
 
 
