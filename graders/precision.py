@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from logitlab.portable.checking.general import IMPRECISE
-
 
 def in_float32(function):
     """Compute in float32."""
@@ -17,11 +15,6 @@ def through_float32(function):
 
 def float32_slips(function):
     return in_float32(function), through_float32(function)
-
-
-def name_float32_slips(exercise):
-    """For a result in parts, where one blurred part could pass for a mistake that leaves this part alone."""
-    exercise.mistake(IMPRECISE.id, IMPRECISE.explanation, IMPRECISE.hint, *float32_slips(exercise.solution))
 
 
 def _is_float(arg):

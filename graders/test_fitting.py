@@ -59,7 +59,7 @@ from graders.objective_pitfalls import (
     PENALTY_SCALE,
     WRONG_DIVISOR,
 )
-from graders.precision import float32_slips, name_float32_slips
+from graders.precision import float32_slips
 from logitlab.authoring import Exercise, Tolerance
 from logitlab.portable.checking.general import IMPRECISE
 from solutions import fitting
@@ -444,7 +444,7 @@ irls_step.mistake(
 )
 irls_step.mistake(*PENALTY_SCALE, *in_either_or_both(*MISSCALED[:5]), *spellings(newton_with, *MISSCALED[5:]))
 irls_step.mistake(*FIRST_WEIGHT_UNPENALIZED, partial(newton_with, spared=0))
-name_float32_slips(irls_step)
+irls_step.unsound(*float32_slips(irls_step.solution))
 irls_step.unsound(
     partial(newton_with, in_hessian={"weights": lambda z: np.maximum(slope(z), 1e-6)}),
     partial(newton_with, in_gradient={"residual": lambda z, y: np.clip(sigma(z), 1e-6, 1 - 1e-6) - y}),

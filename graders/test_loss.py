@@ -60,7 +60,7 @@ from graders.objective_pitfalls import (
     WRONG_DIVISOR,
     WRONG_LOG_BASE,
 )
-from graders.precision import float32_slips, in_float32, name_float32_slips
+from graders.precision import float32_slips, in_float32
 from logitlab.authoring import Exercise, Tolerance
 from solutions import loss
 
@@ -651,7 +651,7 @@ gradient.mistake(
     *each_residual(lambda z, y: np.exp(z) / (1 + np.exp(z)) - y, unsimplified),
     symptom="not-finite",
 )
-name_float32_slips(gradient)
+gradient.unsound(*float32_slips(gradient.solution))
 gradient.unsound(
     *each_residual(lambda z, y: np.clip(sigma(z), 1e-10, 1 - 1e-10) - y, lambda z, y: sigma(np.clip(z, -20, 20)) - y),
     partial(gradient_with, divisor=max),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from graders.inputs import LARGE_SIZES, arrays, linear_models, log_uniform, numbers, sigma, signs
-from graders.precision import float32_slips, in_float32, name_float32_slips
+from graders.precision import float32_slips, in_float32
 from logitlab.authoring import Exercise, drawn
 from solutions import odds
 
@@ -694,7 +694,7 @@ coefficients_in_original_units.mistake(
     "A row equal to the mean must still get the logit b. Does it, with your two results?",
     partial(in_original_units, shift=1.0),
 )
-name_float32_slips(coefficients_in_original_units)
+coefficients_in_original_units.unsound(*float32_slips(coefficients_in_original_units.solution))
 coefficients_in_original_units.unsound(
     lambda w, b, mean, scale: in_original_units(w, b, mean * mean.all(), scale),
     lambda w, b, mean, scale: (w / scale, b - np.mean(w * mean / scale)),

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import textwrap
+import venv
 from contextlib import suppress
 from pathlib import Path
 
@@ -69,6 +70,16 @@ def passed(student):
     return {name for name, status in statuses(student).items() if status == "passed"}
 
 
+OLD_LIBRARIES = '[environment]\npackages = ["numpy==1.26.4", "scikit-learn==1.4.2", "scipy==1.11.4", "tqdm"]\n'
+DATED_SIGMOID = """
+from tqdm import tqdm
+def sigmoid(z):
+    for _ in tqdm(range(1)):
+        half = float(np.array([[np.trapz([0, 1])]]))
+    return half * (1 + np.tanh(np.asarray(z, np.float_) / 2))
+"""
+
+
 def odds_course(folder, settings=""):
     """Copy the first unit as a course of its own, with other settings."""
     files = ["solutions/odds.py", "exercises/odds.py", "graders/test_odds.py", "graders/inputs.py"]
@@ -77,6 +88,16 @@ def odds_course(folder, settings=""):
         (folder / name).write_bytes((ROOT / name).read_bytes())
     (folder / "course.toml").write_text(settings)
     return folder
+
+
+def twin_environment(root, without=()):
+    """Make an environment with links to this one's packages, and return its Python."""
+    venv.create(root, symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(root)}))
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if not any(name in entry.name for name in without):
+            (packages / entry.name).symlink_to(entry)
+    return root / "bin" / "python"
 
 
 def public_python():
@@ -93,7 +114,8 @@ def public_python():
 WITHOUT_LANDLOCK = """
 import errno, os, sys, pyseccomp
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
+for call in (444, *os.environ.get("REFUSED_CALLS", "").split()):
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), call)
 rules.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """

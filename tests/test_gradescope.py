@@ -10,12 +10,24 @@ import sysconfig
 import tempfile
 import time
 import zipfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import pytest
-from kit import ROOT, SIGMOID_BODY, logitlab, with_sigmoid, without_landlock, write
+from kit import (
+    DATED_SIGMOID,
+    OLD_LIBRARIES,
+    ROOT,
+    SIGMOID_BODY,
+    logitlab,
+    odds_course,
+    with_sigmoid,
+    without_landlock,
+    write,
+)
+
+from tests.programs.corpus import PROGRAMS, misses
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux"
@@ -25,12 +37,12 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.fixture(scope="module")
-def root():
+@contextmanager
+def image(*options):
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         root.chmod(0o755)
-        assert logitlab("gradescope", root / "a.zip", "--only", "core").returncode == 0
+        assert logitlab("gradescope", root / "a.zip", *options).returncode == 0
         with zipfile.ZipFile(root / "a.zip") as archive:
             assert all(archive.getinfo(name).external_attr >> 16 & 0o111 for name in ("setup.sh", "run_autograder"))
             archive.extractall(root / "source")
@@ -42,6 +54,12 @@ def root():
         environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
         environment |= {"SSL_CERT_FILE": certificates} if certificates else {}
         subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
+        yield root
+
+
+@pytest.fixture(scope="module")
+def root():
+    with image("--only", "core") as root:
         yield root
 
 
@@ -137,3 +155,26 @@ def test_a_broken_image_still_gives_a_valid_result(root):
 def test_another_file_is_not_overwritten(tmp_path):
     write(tmp_path, {"a.zip": "mine"})
     assert logitlab("gradescope", tmp_path / "a.zip").returncode == 2 and (tmp_path / "a.zip").read_text() == "mine"
+
+
+def test_whole_programs_get_their_verdicts(root, tmp_path):
+    def passes(program):
+        files = {path: (program.write(tmp_path / program.name) / path).read_text() for path in program.sources}
+        return run(root, files)[1]["sigmoid"]["status"] == "passed"
+
+    programs = [program for program in PROGRAMS if program.only == "sigmoid"][::7]
+    assert misses(programs, map(passes, programs)) == []
+
+
+def test_a_library_that_the_image_lacks_is_no_mark(root):
+    document, tests, log = run(root, {"a.py": DATED_SIGMOID})
+    assert tests["sigmoid"]["extra_data"]["status"] == "ungraded" and document["output"].startswith("NOT GRADED")
+    assert 'packages = ["numpy<2", "tqdm"]' in log
+
+
+@pytest.mark.usefixtures("environment_cache")
+def test_a_declared_environment_is_built_into_the_image(tmp_path):
+    with image("--only", "sigmoid", "--course", odds_course(tmp_path, OLD_LIBRARIES)) as root:
+        assert "numpy==1.26.4" in (root / "source" / "environment.txt").read_text()
+        for landlock in (True, False):
+            assert run(root, {"a.py": DATED_SIGMOID}, landlock)[1]["sigmoid"]["status"] == "passed"

@@ -9,7 +9,19 @@ import time
 
 import psutil
 import pytest
-from kit import SIGMOID_BODY, THREE, command, grade, logitlab, odds_course, script, students_in, with_sigmoid, write
+from kit import (
+    SIGMOID_BODY,
+    THREE,
+    command,
+    grade,
+    logitlab,
+    odds_course,
+    script,
+    statuses,
+    students_in,
+    with_sigmoid,
+    write,
+)
 from marking import column
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses POSIX signals and limits")
@@ -131,3 +143,23 @@ def test_only_what_changed_is_graded_again(tmp_path):
     other_course = stamps({})
     assert set(other_course).isdisjoint(edited)
     assert set(stamps({}, "--seed", 1)).isdisjoint(other_course)
+
+
+def test_a_file_that_was_not_opened_is_no_zero(tmp_path):
+    files = {"pdf.pdf": "%PDF-1.4", "slides/lab.py": "", "inside/notes.txt": "", "part/lab.py": script(sigmoid="")}
+    folder, work = write(tmp_path / "class", files), write(tmp_path, {"work.py": script()}) / "work.py"
+    for link in ("link.py", "inside/lab.py", "part/more.py", "slides/report.pdf"):
+        (folder / link).symlink_to(work)
+    run = logitlab("grade", folder, "--out", tmp_path / "out", "--only", THREE)
+    students = {id: list(statuses(student).values()) for id, student in students_in(tmp_path / "out").items()}
+    assert run.returncode == 3 and "is a link" in run.stdout
+    assert students["link"] == students["inside"] == ["ungraded"] * 3
+    assert students["part"] == ["ungraded", "passed", "passed"]
+    assert students["pdf"] == students["slides"] == ["missing"] * 3
+
+
+def test_a_data_file_that_was_left_out_is_no_zero(tmp_path):
+    work = with_sigmoid(f"open('big.csv').close()\n{SIGMOID_BODY}").replace("p / (1 - p)", "p")
+    folder = write(tmp_path / "class", {"ana/lab.py": work, "ana/big.csv": "1" * 21 * 2**20})
+    assert logitlab("grade", folder, "--out", tmp_path / "out", "--only", THREE).returncode == 3
+    assert list(statuses(students_in(tmp_path / "out")["ana"]).values()) == ["ungraded", "failed", "passed"]

@@ -81,6 +81,7 @@ STOPPED = {
     "lowers_a_limit": ("import resource; resource.prlimit(<PID>, resource.RLIMIT_CORE, (0, 0))", "error"),
     "forks": ("import os; os.fork() or os._exit(0)", "error"),
     "runs_a_program": ("import subprocess; subprocess.run(['true'])", "error"),
+    "blames_the_disk": ("raise OSError(28, 'No space left on device')", "error"),
     "patches_numpy": ("np.tanh = np.asarray = np.subtract = lambda z: 0", "failed"),
     "claims_equality": ("class Yes:\n    __eq__ = __le__ = __lt__ = lambda *a: True\nreturn Yes()", "failed"),
 }
@@ -90,6 +91,7 @@ ORDINARY = {
     "uses_a_temporary_file": (
         "import shutil, tempfile\nwith tempfile.NamedTemporaryFile() as f: shutil.copy2(f.name, 'copy')"
     ),
+    "uses_a_database": "import sqlite3\nwith sqlite3.connect('a.db') as db: db.execute('create table if not exists t(x)')",
     "uses_a_thread": "import threading; t = threading.Thread(target=print); t.start(); t.join()",
     "uses_all_cores": "import joblib; joblib.Parallel(n_jobs=-1)(joblib.delayed(abs)(i) for i in range(2))",
     "uses_pandas": "import pandas as pd\nif np.ndim(z) == 1: z = pd.Series(z)",
@@ -192,7 +194,45 @@ def test_without_landlock_a_class_is_refused_but_own_work_is_checked(tmp_path):
     assert not (tmp_path / "out" / "results.json").exists()
     assert run("grade", folder, "--out", tmp_path / "out", "--no-sandbox").returncode == 0
     checked = run("check", folder / "ana.py", "--json")
+    assert "runs unconfined, since Landlock" in checked.stderr
     assert checked.returncode == 0 and json.loads(checked.stdout)["provenance"]["confinement"] == "none"
+
+
+def test_every_reason_against_confinement_is_given():
+    program = "from logitlab.sandbox.host import Sandbox; Sandbox(['kernel', 'account'])"
+    line, environment = without_landlock(sys.executable, "-c", program), os.environ | {"REFUSED_CALLS": "chown"}
+    refusal = subprocess.run(line, env=environment, capture_output=True, text=True).stderr.splitlines()[-1]
+    assert "Landlock does not work" in refusal and "; OSError: [Errno 38]" in refusal
+
+
+def test_a_file_with_many_slow_statements_still_gives_its_answers(tmp_path):
+    course = odds_course(tmp_path / "course", "[limits]\nseconds = 0.5")
+    work = (
+        "import time\n" + "time.sleep(30)\n" * 40 + "HALF = 0.5\n" + with_sigmoid("return HALF * (1 + np.tanh(z / 2))")
+    )
+    student = grade(tmp_path, {"ana.py": work}, "--course", course)["ana"]
+    assert passed(student) == set(RIGHT)
+    assert "came after the file had used up its time" in student["notes"][-2]
+    assert student["notes"][-1] == "32 more statements were skipped"
+
+
+@pytest.mark.parametrize("room", ["8k", "1m"])
+def test_a_full_temporary_disk_gives_no_zero_and_is_not_remembered(tmp_path, room):
+    files = {
+        "ana/lab.py": with_sigmoid(f"np.save('log', np.zeros(200_000))\n{SIGMOID_BODY}"),
+        "ana/x.csv": "1" * 20_000,
+    }
+    line = command("grade", write(tmp_path / "class", files), "--out", tmp_path / "out", "--only", "sigmoid")
+    (small := tmp_path / "small").mkdir()
+    mounted = ["unshare", "-rm", "sh", "-c", f'mount -t tmpfs -o size={room} none "$TMPDIR" && exec "$@"', "sh"]
+    environment = os.environ | {"TMPDIR": str(small)}
+    if subprocess.run([*mounted, "true"], env=environment).returncode:
+        pytest.skip("no disk can be mounted")
+    assert subprocess.run([*mounted, *line], env=environment, capture_output=True).returncode == 3
+    mark = students_in(tmp_path / "out")["ana"]["exercises"]["sigmoid"]
+    assert mark["status"] == "ungraded" and "No space left" in mark["feedback"]
+    subprocess.run(line, check=True, capture_output=True)
+    assert passed(students_in(tmp_path / "out")["ana"]) == {"sigmoid"}
 
 
 def test_where_there_is_no_fork_the_marks_are_the_same(tmp_path):

@@ -1,13 +1,11 @@
 import shutil
-import sysconfig
-import venv
-from pathlib import Path
 
 import pytest
 from student import Student
 
 from logitlab.course import open_assignment
 from logitlab.handout import write_handout
+from tests.kit import twin_environment
 
 
 @pytest.fixture(scope="session")
@@ -25,13 +23,7 @@ def released(assignment, tmp_path_factory):
 @pytest.fixture(scope="session")
 def bare_python(tmp_path_factory):
     """A new environment with links to all of this one's packages but logitlab."""
-    root = tmp_path_factory.mktemp("environment")
-    venv.create(root, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(root)}))
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if "logitlab" not in entry.name:
-            (packages / entry.name).symlink_to(entry)
-    python = root / "bin" / "python"
+    python = twin_environment(root := tmp_path_factory.mktemp("environment"), without=["logitlab"])
     attempt = Student(root, python).run("-c", "import numpy, logitlab")
     assert "No module named 'logitlab'" in attempt.stderr
     return python

@@ -1,13 +1,18 @@
 """`python check.py` and `pytest` in a handout's folder, with no logitlab; and the grader on the same folder."""
 
 import json
+import os
 import re
 import signal
+import subprocess
+import time
 
 import pytest
-from student import GRADIENT, SIGMOID, solution_parts
+from student import ENVIRONMENT, GRADIENT, SIGMOID, Student, solution_parts, text_of
 
+from logitlab.course import open_assignment
 from logitlab.grading import OWN_WORK, Grader
+from logitlab.handout import write_handout
 from logitlab.intake import single_entry
 
 MIRRORED = SIGMOID.replace("-z", "z")
@@ -137,3 +142,33 @@ def test_the_set_up_cell_does_not_disturb_an_answer_that_shares_its_names(studen
     graded = grade(student.folder / "odds.ipynb")
     assert (graded.exercises["sigmoid"].status, graded.notes) == ("passed", [])
     assert "b64decode" not in graded.exercises["sigmoid"].code
+
+
+def test_a_helper_outside_the_handout_is_found_beside_it(bare_python, tmp_path):
+    write_handout(open_assignment(only="gradient"), tmp_path)
+    student = Student(tmp_path, bare_python)
+    student.write("odds.py", "\n\n".join(solution_parts("odds").values()))
+    student.write("loss.py", answer := GRADIENT.replace("sigmoid(X @ w + b)", "predict_proba(X, w, b)"))
+    assert student.check().startswith("gradient: passed")
+    assert "gradient: passed" in text_of(student.execute("loss", answer + "check(gradient)")["0"])
+    student.write("odds.py", "def predict_proba(X, w, b): return X @ w")
+    assert "gradient calls predict_proba, which is not right yet" in student.check()
+
+
+def test_ctrl_c_shows_the_line_and_checks_no_more(student):
+    endless = "import os\ndef sigmoid(z):\n    while True: open(os.environ['SIGN'], 'w').close()\n"
+    student.write("odds.py", endless)
+    environment = ENVIRONMENT | {"SIGN": str(sign := student.folder.parent / "sign")}
+    options = {"cwd": student.folder, "env": environment, "stdout": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([student.python, "check.py", "odds"], text=True, **options) as process:
+        while process.poll() is None and not sign.exists():
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        output = process.stdout.read()
+    assert "was still running when you stopped it\n      at odds.py, line 3" in output and "logit" not in output
+
+
+def test_the_check_changes_nothing_in_the_folder(student):
+    student.write("odds.py", "import os\nos.remove('README.md')\nopen('made', 'w').close()\n" + SIGMOID)
+    assert student.check("sigmoid").startswith("sigmoid: passed")
+    assert (student.folder / "README.md").exists() and not (student.folder / "made").exists()

@@ -92,9 +92,10 @@ def test_the_set_up_cell_writes_no_file_and_may_be_run_again(student, tmp_path, 
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setitem(ENVIRONMENT, "TMPDIR", str(scratch))
     student.fill("odds", sigmoid=SIGMOID.replace("-z", "z"))
-    outputs = student.execute("loss", "exec(In[1])", GRADIENT, "check(gradient)")
-    assert "your sigmoid as last saved in odds.ipynb. Mend it there, and save" in text_of(outputs["2"])
-    assert not list(scratch.iterdir())
+    listing = "import os; print(os.listdir(os.environ['TMPDIR']))"
+    outputs = student.execute("loss", "exec(In[1])", listing, GRADIENT, "check(gradient)")
+    assert text_of(outputs["1"]) == "[]\n"
+    assert "your sigmoid as last saved in odds.ipynb. Mend it there, and save" in text_of(outputs["3"])
 
 
 def test_an_error_is_traced_to_the_line_in_another_file(student):
@@ -104,3 +105,52 @@ def test_an_error_is_traced_to_the_line_in_another_file(student):
     outputs = student.execute("loss", by_import + "check(gradient)", GRADIENT + "check(gradient)")
     assert "at util.py, line 2: return z.foo" in text_of(outputs["0"])
     assert re.search(r"at odds.ipynb, cell \d+, line 2: return z.bar", text_of(outputs["1"]))
+
+
+def test_the_notebook_reads_a_function_as_the_grader_does(student):
+    stub = "def sigmoid(z):\n    raise NotImplementedError\n"
+    cases = {
+        "def probability_to_odds(p):\n    return p / (1 - p)\n    raise NotImplementedError\ncheck('probability_to_odds')": "passed",
+        f"{stub}    return z\ncheck(sigmoid)": "The stub's `raise` (line 2) stands above your code",
+        "def odds_ratio(w, delta):\n    pass\ncheck(odds_ratio)": "not written yet",
+        "'''\ndef logit(p):\n    return p\n'''\ncheck('logit')": "is inside a string",
+        "def sigmoid(z):\n    print('z is', z)\n    return z\ncheck(sigmoid)": "\n      printed  z is ",
+    }
+    outputs = student.execute("odds", *cases)
+    for number, expected in enumerate(cases.values()):
+        assert expected in text_of(outputs[str(number)])
+
+
+@pytest.mark.parametrize("cell", ["def sigmoid(z)\n    return z", "1 / 0\ndef sigmoid(z):\n    return z"])
+def test_no_report_on_an_old_definition_after_its_cell_failed(student, cell):
+    outputs = student.execute("odds", SIGMOID, cell, "check(sigmoid)", SIGMOID, "check(sigmoid)", allow_errors=True)
+    assert "Python has not taken your new sigmoid" in text_of(outputs["2"])
+    assert "sigmoid: passed" in text_of(outputs["4"])
+
+
+@pytest.mark.parametrize("module", ["the stub", "none"])
+def test_an_import_of_an_earlier_unit_works_on_its_first_run(student, module):
+    student.fill("odds", sigmoid=SIGMOID)
+    if module == "none":
+        (student.folder / "odds.py").unlink()
+    outputs = student.execute("loss", "from odds import sigmoid\nimport odds\nprint(sigmoid(0.0), odds.sigmoid(0.0))")
+    assert text_of(outputs["0"]) == "0.5 0.5\n"
+
+
+def test_a_wrong_borrowed_helper_is_blamed_first_and_its_scratch_work_stays_out(student):
+    scratch = "import matplotlib.pyplot as plt\nplt.plot([1])\nprint('hello')\nopen('made', 'w').close()\n"
+    student.fill("odds", sigmoid=SIGMOID.replace("-z", "z") + scratch)
+    [panel] = student.execute("loss", GRADIENT + "check(gradient)")["0"]
+    assert text_of([panel]).startswith("gradient: not right yet\n    gradient calls sigmoid, which is not right yet")
+    assert "sigmoid(z=" in text_of([panel]) and "gradient(X=" not in text_of([panel])
+    assert not (student.folder / "made").exists()
+
+
+def test_validate_fails_an_unfinished_handout(student):
+    def validate():
+        return student.run("-m", "nbgrader", "validate", "imbalance.ipynb").stdout
+
+    assert "VALIDATION FAILED ON 3 CELL" in validate()
+    student.solve("odds")
+    student.solve("imbalance")
+    assert "Success!" in validate()

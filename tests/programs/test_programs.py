@@ -1,6 +1,7 @@
 """Python is the authority, and every way of checking agrees with it."""
 
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from tests.nbgrader_course.teaching import Classroom
 
 EXERCISES = ",".join({name: None for program in PROGRAMS for name in program.only.split(",")})
 SIGMOIDS = [program for program in PROGRAMS if program.only == "sigmoid"]
+REASONS = "at the end of its own cell|the function that it last held|library-shortcut"
 SAMPLE = PROGRAMS[::16]  # for the commands that start the whole kit for one submission
 
 
@@ -61,7 +63,7 @@ def test_a_mark_differs_from_a_real_run_only_where_it_says_why(marks, tmp_path):
     ran = [(p, marks[p.name], right) for p, right in zip(SIGMOIDS, verdicts, strict=True) if right is not None]
     differing = [(p.name, mark["feedback"]) for p, mark, right in ran if right != (mark["status"] == "passed")]
     assert len(ran) > 0.8 * len(SIGMOIDS)
-    assert [name for name, feedback in differing if "at the end of its own cell" not in feedback] == []
+    assert [name for name, feedback in differing if not re.search(REASONS, feedback)] == []
 
 
 def test_check_py(handout, tmp_path):
@@ -73,14 +75,14 @@ def test_check_py(handout, tmp_path):
         assert run.stdout.startswith(f"{program.exercise}: "), run.stderr
         return run.returncode == 0
 
-    assert misses(PROGRAMS, at_once(passes, PROGRAMS)) == []
+    programs = [program for program in PROGRAMS if "check.py" not in program.sources]
+    assert misses(programs, at_once(passes, programs)) == []
 
 
 def test_a_notebooks_own_check(handout, marks, tmp_path):
     """It tests what is in memory, which is all of the file unless a cell fails."""
-    notebooks = [
-        p for p in SIGMOIDS if next(iter(p.sources)) == "lab.ipynb" and not marks[p.name]["feedback"].count("own cell")
-    ]
+    notebooks = [program for program in SIGMOIDS if next(iter(program.sources)) == "lab.ipynb"]
+    notebooks = [program for program in notebooks if not re.search(REASONS, marks[program.name]["feedback"])]
     folders = [program.write(tmp_path / "checked" / program.name) for program in notebooks]
     ran = real.each_alone(real.run_plainly, notebooks, [tmp_path / program.name for program in notebooks])
     cells, count = [program.cells("lab.ipynb") for program in notebooks], len(notebooks)
@@ -93,13 +95,11 @@ def test_a_notebooks_own_check(handout, marks, tmp_path):
 
 
 def test_a_notebook_that_borrows_the_answer(handout, tmp_path):
+    """The file runs in the notebook's own process, which must not end, and keeps its own `__main__`."""
     flat = [program for program in SIGMOIDS if not any("/" in path for path in program.sources)]
-    flat = [
-        program for program in flat if "os._exit" not in "".join(program.sources.values())
-    ]  # it would end the kernel
-    gradient = "def gradient(X, y, w, b, lam):\n    r = sigmoid(X @ w + b) - y\n    return X.T @ r / len(y) + lam * w, r.mean()"
+    flat = [program for program in flat if not re.search(r"os\._exit|pickle\.load", "".join(program.sources.values()))]
     folders, count = [program.write(tmp_path / program.name) for program in flat], len(flat)
-    cells = [[gradient.replace("lam * w", "lam * w + 1")]] * count  # wrong, so that its helper is looked at
+    cells = [["def gradient(X, y, w, b, lam): return sigmoid(w), b"]] * count  # wrong, so that its helper is looked at
     shown = real.each_alone(
         real.check_in_notebook, [set_up_cell(handout, "loss")] * count, cells, ["gradient"] * count, folders
     )

@@ -44,6 +44,8 @@ def _by_values(attempt: Attempt, first: int) -> list[Trace]:
     """Match whole results, or else only those parts of a tuple or dict that the answer gets wrong."""
     if matched := _closest_traces(attempt, None):
         return matched
+    if not attempt.clearly_wrong[first]:  # one part of a mistake can be as near as mere imprecision
+        return []
     parts = [attempt.wrong_parts(trial) for trial in attempt.wrong[first]]
     return _closest_traces(attempt, set().union(*filter(None, parts))) if all(parts) else []
 

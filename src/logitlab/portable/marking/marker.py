@@ -7,7 +7,7 @@ from typing import Protocol
 from .. import versions
 from ..answers.outline import Found, Outline
 from ..checking.attempt import Attempt
-from ..checking.calling import CRASH, OUT_OF_MEMORY, Failure, Outcome
+from ..checking.calling import Failure, Outcome
 from ..checking.sheet import Sheet
 from ..checking.verdict import Verdict, judge
 from ..running.protocol import Limits, Reading
@@ -15,6 +15,7 @@ from .runner import Loaded, Runner
 from .session import Stopped
 
 EARLY = "{} was marked as it stood at the end of its own cell, since code further down changes it or what it uses."
+RESTORED = "Later code deletes the name {} or gives it a value, so the function that it last held was marked."
 STOOD_IN = "This answer was marked with a right {} in place of yours, so that one mistake costs only once."
 
 
@@ -101,31 +102,32 @@ class Marker:
             if faulty and self._has_stand_ins:
                 yield Reading(name, early, tuple(faulty))
 
-    def _try(
-        self, reading: Reading, found: Found, limits: Limits, banned: Sequence[str], again: bool = False
-    ) -> Marked:
+    def _try(self, reading: Reading, found: Found, limits: Limits, banned: Sequence[str]) -> Marked:
         """A crash gets a second try in a new process, since the machine or an earlier answer may have caused it."""
-        name = reading.name
         try:
-            with self._runner.load(reading, found, limits, banned, is_last_try=again) as loaded:
-                if reading == Reading(name):
-                    self._skipped[found.file] = loaded.notes
-                if loaded.problem:
-                    status, cause = loaded.problem
-                    needs = _listed([failure.needs for failure in loaded.skipped])
-                    return Marked(
-                        Verdict(status, feedback=cause), reading, loaded.skipped, needs if status == "error" else []
-                    )
-                verdict = self._examiner.examine(name, loaded)
-                if verdict.status == "passed":
-                    return Marked(verdict, reading)
-                crashed = loaded.session.lost_reply or any(f.kind in (CRASH, OUT_OF_MEMORY) for f in loaded.failures)
-                if again or not crashed:
-                    verdict = _with_remarks(verdict, loaded.explanations())
-                    return Marked(verdict, reading, loaded.failures + loaded.skipped, self._needs(name, loaded))
+            with self._runner.load(reading, found, limits, banned) as loaded:
+                marked = self._examine(reading, loaded)
+            if loaded.has_crashed:
+                with self._runner.load(reading, found, limits, banned, is_last_try=True) as loaded:
+                    marked = self._examine(reading, loaded)
         except Stopped as stop:
-            return Marked(judge(self._examiner.sheet(name), [[Outcome(failure=stop.failure)]]), reading, [stop.failure])
-        return self._try(reading, found, limits, banned, again=True)
+            verdict = judge(self._examiner.sheet(reading.name), [[Outcome(failure=stop.failure)]])
+            return Marked(verdict, reading, [stop.failure])
+        return marked
+
+    def _examine(self, reading: Reading, loaded: Loaded) -> Marked:
+        name = reading.name
+        if reading == Reading(name):
+            self._skipped[loaded.found.file] = loaded.notes
+        if loaded.problem:
+            status, cause = loaded.problem
+            needs = _listed([failure.needs for failure in loaded.skipped if status == "error"])
+            return Marked(Verdict(status, feedback=cause), reading, loaded.skipped, needs)
+        verdict = _with_remarks(self._examiner.examine(name, loaded), [RESTORED.format(name)] * loaded.was_restored)
+        if verdict.status == "passed":
+            return Marked(verdict, reading)
+        verdict = _with_remarks(verdict, loaded.explanations())
+        return Marked(verdict, reading, loaded.failures + loaded.skipped, self._needs(name, loaded))
 
     def _needs(self, name: str, loaded: Loaded) -> list[str]:
         needs = [failure.needs for failure in loaded.failures]

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, Protocol
 
 from ..answers.outline import Found, Outline
-from ..checking.calling import CRASH, Failure, Outcome
+from ..checking.calling import CRASH, OUT_OF_MEMORY, Failure, Outcome
 from ..checking.text import printable
 from ..checking.verdict import Status
 from ..running.protocol import Brief, Calls, Limits, Reading
@@ -50,6 +50,7 @@ class Loaded:
     found: Found
     is_last_try: bool
     problem: tuple[Status, str] | None  # why there is no function
+    was_restored: bool  # later code had put something else under its name
     notes: list[str]  # on the statements that were skipped
     skipped: list[Failure]  # those that the answer may need
     needs: list[str]  # the requirements for want of which they were
@@ -58,6 +59,10 @@ class Loaded:
     @property
     def failures(self) -> list[Failure]:
         return [outcome.failure for of_check in self.outcomes for outcome in of_check if outcome.failure]
+
+    @property
+    def has_crashed(self) -> bool:
+        return self.session.lost_reply or any(failure.kind in (CRASH, OUT_OF_MEMORY) for failure in self.failures)
 
     def call(self, calls: Calls) -> list[Outcome]:
         """Return the outcomes, which end early, or are none, once the process has been stopped."""
@@ -117,7 +122,7 @@ class Runner:
                 if reply:
                     session.shortcuts, session.transcript = (), hashlib.sha256()
                     allowance.renew()
-                    yield Loaded(session, allowance, found, is_last_try, *reply)
+                    yield Loaded(session, allowance, found, is_last_try, **reply)
                     return
             session.close()
             if is_new:
@@ -161,7 +166,7 @@ class Runner:
                 raise MachineFault(f"reading the submission {stop.failure.summary}") from stop
 
 
-def _read_loaded(reply: bytes) -> tuple[tuple[Status, str] | None, list[str], list[Failure], list[str]] | None:
+def _read_loaded(reply: bytes) -> dict[str, Any] | None:
     if (body := json.loads(reply)) is None:
         return None
     problem: tuple[Status, str] | None = None
@@ -170,7 +175,13 @@ def _read_loaded(reply: bytes) -> tuple[tuple[Status, str] | None, list[str], li
     notes = [printable(str(note), LONGEST_REMARK) for note in body["notes"][:MOST_NOTES]]
     if (more := len(body["notes"]) - MOST_NOTES) > 0:
         notes.append(f"{more} more statements were skipped")
-    return problem, notes, list(map(Failure.from_json, body["skipped"][:MOST_NOTES])), list(map(str, body["needs"]))
+    return {
+        "problem": problem,
+        "was_restored": bool(body["was_restored"]),
+        "notes": notes,
+        "skipped": list(map(Failure.from_json, body["skipped"][:MOST_NOTES])),
+        "needs": list(map(str, body["needs"])),
+    }
 
 
 def _remark(text: Any) -> str:

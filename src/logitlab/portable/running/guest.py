@@ -97,6 +97,7 @@ class Guest:
         causes = self._loader.causes
         return {
             "problem": None if self._is_function else self._problem(uses),
+            "was_restored": reading.name in self._run.restored,
             "notes": causes.notes(),
             "skipped": [astuple(causes.skipped[statement]) for statement in causes.that_matter(uses)],
             "needs": causes.silent_needs(uses),

@@ -19,8 +19,9 @@ from ..checking.calling import Failure, quiet
 from ..marking.pace import Pace
 from ..reading.parsing import parse
 from ..reading.tree import DiskFile, PackedFolder, disk_node
-from ..running.loader import Loader, Run
+from ..running.loader import Loader
 from ..running.protocol import Step
+from ..running.run import Run
 from ..running.scratch import Scratch
 from .folder import read_texts
 from .library import Library
@@ -35,6 +36,7 @@ class Saved:
         self.stamp, self._folder, self._library = stamp_of(folder), folder, library
         self._functions: dict[str, Callable[..., Any]] = {}
         self._runs: dict[tuple[int, int | None], Run] = {}
+        self._copies: list[TemporaryDirectory[str]] = []  # each is removed with this object
 
     @cached_property
     def work(self) -> Work:
@@ -62,11 +64,11 @@ class Saved:
             if lack := self.lack(name):
                 raise NameError(lack)
             answer = self.work.answers[name]
-            function = self.run(answer.file).function(name)
+            function = self.run(answer.file).lent(name)
             if not self._passes(name, function) and Uses(self.work, answer).has_work_below:
-                early = self.run(answer.file, answer.end).function(name)
+                early = self.run(answer.file, answer.end).lent(name)
                 function = early if self._passes(name, early) else function
-            if not callable(function):
+            if not function:
                 raise NameError(f"the definition of {name} in {self.file_of(name)} fails. Check it there first.")
             self._functions[name] = function
         return self._functions[name]
@@ -74,9 +76,10 @@ class Saved:
     def run(self, file: int, end: int | None = None) -> Run:
         """Run a file in a scratch copy, and leave this process as it was."""
         if (file, end) not in self._runs:
-            with TemporaryDirectory(ignore_cleanup_errors=True) as folder, quiet(), _undisturbed(self._folder):
+            self._copies.append(copy := TemporaryDirectory(ignore_cleanup_errors=True))
+            with quiet(), _undisturbed(self._folder):
                 work, timer = self.work, _Timer(self._library.statement_seconds)
-                with Loader(work, Scratch(self._texts, Path(folder, "submission")), timer) as loader:
+                with Loader(work, Scratch(self._texts, Path(copy.name, "submission")), timer, {}) as loader:
                     run = loader.run(file, end)
                     loader.run_links()
             self._runs[file, end] = run

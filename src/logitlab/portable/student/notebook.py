@@ -16,7 +16,7 @@ from ..answers import remarks
 from ..answers.uses import Uses
 from ..checking.calling import quiet
 from ..running.importing import after_import, finding
-from ..running.loader import Link
+from ..running.links import Link
 from .borrowing import Saved, stamp_of
 from .drawing import Picture, draw
 from .history import History
