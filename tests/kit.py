@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from logitlab.course import Course
+
 ROOT = Path(__file__).resolve().parents[1]
 
 RIGHT = {
@@ -82,8 +84,7 @@ def sigmoid(z):
 
 def odds_course(folder, settings=""):
     """Copy the first unit as a course of its own, with other settings."""
-    files = ["solutions/odds.py", "exercises/odds.py", "graders/test_odds.py", "graders/inputs.py"]
-    for name in [*files, "graders/bank/odds.zip"]:
+    for name in [*Course.open().sources("odds"), "exercises/odds.py", "graders/bank/odds.zip"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes((ROOT / name).read_bytes())
     (folder / "course.toml").write_text(settings)

@@ -91,7 +91,7 @@ def cells(submission):
 def code(source):
     """The statements of a submission or a text, in one spelling, but for the magics."""
     statements = ast.parse(source).body if isinstance(source, str) else [s for c in cells(source) for s in c.statements]
-    return [text for text in map(ast.unparse, statements) if not text.startswith(SHELL)]
+    return [text for text in map(ast.unparse, statements) if not text.startswith((SHELL, "pass"))]
 
 
 def broken(submission):
