@@ -72,7 +72,10 @@ def passed(student):
     return {name for name, status in statuses(student).items() if status == "passed"}
 
 
-OLD_LIBRARIES = '[environment]\npackages = ["numpy==1.26.4", "scikit-learn==1.4.2", "scipy==1.11.4", "tqdm"]\n'
+OLD_LIBRARIES = """
+[environment]
+packages = ["numpy==1.26.4", "scikit-learn==1.4.2", "scipy==1.11.4", "pandas==2.2.3", "matplotlib==3.9.4", "tqdm"]
+"""
 DATED_SIGMOID = """
 from tqdm import tqdm
 def sigmoid(z):

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -36,8 +37,8 @@ NESTED_QUOTES = with_sigmoid('print(f"{dict(a=1)["a"]}")\n' + SIGMOID_BODY)
 NEWER = "python>=3.12"
 
 
-def recording(version, text):
-    return json.dumps(json.loads(notebook(text)) | {"metadata": {"language_info": {"version": version}}})
+def recording(python, text):
+    return json.dumps(json.loads(notebook(text)) | {"metadata": {"language_info": {"version": python}}})
 
 
 def sigmoid_after(line):
@@ -50,6 +51,11 @@ LACKING = {
     "decorated.py": ("from numba import njit\n@njit\n" + with_sigmoid(SIGMOID_BODY).split("\n\n\n")[1], ["numba"]),
     "star.py": ("from sympy import *\n" + sigmoid_after("Rational(1, 2)"), ["sympy"]),
     "in_a_module/main.py": ("from util import half\n" + sigmoid_after("half()"), ["jax"]),
+    "dropped_with_a_star.py": ("from numpy import *\n" + sigmoid_after("asfarray(z)"), ["numpy<2"]),
+    "installs_it.py": (
+        sigmoid_after("import subprocess\ntry:\n    import numba\nexcept ImportError:\n    subprocess.run(['true'])"),
+        ["numba"],
+    ),
     "dropped_name.py": (sigmoid_after("np.Inf"), ["numpy<2"]),
     "constant.py": (
         "HALF = 1\nHALF = np.product([0.5])\n" + with_sigmoid("return HALF * (1 + np.tanh(z / 2))"),
@@ -63,6 +69,12 @@ if subprocess.run([sys.executable, "-c", "import numpy; float(numpy.ones(1))"], 
         "one_element_stored.py": (sigmoid_after("row = np.ones(2)\nrow[0] = np.ones(1)"), ["numpy<2.4"]),
         "one_element_printed.py": (sigmoid_after("print('%d: %f' % (1, np.ones(1)))"), ["numpy<2.4"]),
     }
+if not version("pandas").startswith("2."):
+    FRAME = "import pandas as pd\ndf = pd.DataFrame({'h': [0.0]})\n"
+    LACKING |= {
+        "chained.py": (with_sigmoid(f"{FRAME}df['h'][0] = 0.5\nreturn df.h[0] * (1 + np.tanh(z / 2))"), ["pandas<3"]),
+        "into_values.py": (sigmoid_after(f"{FRAME}df.values[0] = 1"), ["pandas<3"]),
+    }
 if sys.version_info < (3, 12):
     LACKING |= {
         "newer_notebook.ipynb": (recording("3.12.4", NESTED_QUOTES), [NEWER]),
@@ -72,6 +84,9 @@ if sys.version_info < (3, 12):
 OWN_FAULT = {
     "made_up_name.py": sigmoid_after("np.exponent"),
     "made_up_package.py": sigmoid_after("import numba_plus"),
+    "square_brackets.py": "def sigmoid[z]:\n    return z",
+    "forgot_math.py": sigmoid_after("math.e"),
+    "wrong_above_a_progress_bar.py": with_sigmoid("return z") + "from numba import prange\nfor sigmoid in prange(2): 0",
     "long_gone.py": sigmoid_after("np.float"),
     "long_array.py": "import math\n" + with_sigmoid("return 1 / (1 + math.exp(-z))"),
     "wrong_with_an_idle_import.py": "import numba\nfor i in numba.prange(2): print(i)\n" + with_sigmoid("return z"),
@@ -110,8 +125,14 @@ def test_grade_prints_the_environment_that_would_run_them(undeclared):
     run, _, marks = undeclared
     declared = tomllib.loads(run.stdout[run.stdout.rindex("[environment]") :])["environment"]
     assert run.returncode == 3 and marks["idle_import"]["status"] == "passed"
-    assert declared["packages"] == ["jax", "numba", "numpy<2", "sympy", "torch"]
-    assert declared["python"] == f"3.{max(12, sys.version_info.minor)}"
+    assert [each for each in declared["packages"] if each != "pandas<3"] == [
+        "jax",
+        "numba",
+        "numpy<2",
+        "sympy",
+        "torch",
+    ]
+    assert declared["python"] == "3.12"
 
 
 def test_one_decision_lets_the_failures_count(undeclared):
@@ -119,6 +140,7 @@ def test_one_decision_lets_the_failures_count(undeclared):
     assert column(out, "final")["star"] == "ungraded"
     assert decide(out, "missing libraries: count").returncode == 0
     assert {column(out, "final")[id_of(path)] for path in LACKING} == {"0"}
+    assert column(out, "adjustments")["star"] == "sigmoid was marked without sympy, which it needs"
     assert "no mark yet" not in (out / "feedback" / "star.html").read_text()
 
 
@@ -164,12 +186,15 @@ def test_a_class_is_graded_in_a_declared_environment(old_course, tmp_path):
 def test_nbgrader_grades_in_it_or_says_what_is_lacking(tmp_path):
     room = Classroom(tmp_path / "course")
     room.environment["LOGITLAB_CACHE"] = os.environ["LOGITLAB_CACHE"]
-    room.add("--only", "sigmoid", "--course", course := odds_course(room.root / "kit"))
+    room.add("--only", "sigmoid")
     room.nbgrader("generate_assignment", "lab")
     room.hand_in("ana", {"lab.py": DATED_SIGMOID})
     assert 'packages = ["numpy<2", "tqdm"]' in room.nbgrader("autograde", "lab", code=1)
     assert room.scores() == {"ana": {"sigmoid": None}}
-    (course / "course.toml").write_text(OLD_LIBRARIES)
+    assert logitlab("init", course := room.root / "kit", "--seed", 0).returncode == 0
+    with (course / "course.toml").open("a") as settings:
+        settings.write(OLD_LIBRARIES)
+    assert "Kept" in room.add("--course", course)
     room.nbgrader("autograde", "lab")
     assert room.scores() == {"ana": {"sigmoid": 2}}
 
@@ -234,9 +259,15 @@ LogisticRegression(multi_class="auto")
 exec("from sklearn.model_selection import *")
 LogisticRegression(C=max(1, 2), penalty="l2")
 metrics.log_loss(y, y_pred=p)
+LogisticRegression().set_params(**{"penalty": "l2"})
+pd.DataFrame(X).applymap(abs)
+pd.DataFrame(X).fillna(method="ffill")
+cm.get_cmap("viridis")
 """.strip().split("\n")
 SETTING = """
 import numpy as np
+import pandas as pd
+from matplotlib import cm
 from scipy import integrate, misc
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression

@@ -3,6 +3,8 @@
 import pytest
 from kit import RIGHT, grade, notebook, passed, script
 
+from tests.programs.corpus import PROGRAMS
+
 SIGMOID = RIGHT["sigmoid"]
 STUB = 'def sigmoid(z):\n    """The task."""\n    raise NotImplementedError\n'
 WRONG = "def sigmoid(z):\n    return z\n"
@@ -74,10 +76,23 @@ RIGHT_SIGMOIDS = {
     "draft_at_home/lab1_final.py": SIGMOID,
     "final_beside_home/odds.py": WRONG,
     "final_beside_home/odds_final.py": SIGMOID,
+    "first_version/odds_v1.py": WRONG,
+    "first_version/odds.py": SIGMOID,
     "scratch_folder/scratch/odds.py": WRONG,
     "scratch_folder/lab.py": SIGMOID,
     "set_up_by_importer/main.py": "import curve\ncurve.HALF = 0.5\nfrom curve import sigmoid",
     "set_up_by_importer/curve.py": "HALF = 0.1\n" + BY_HALVES,
+    "spoilt_in_its_module/main.py": "from lab import sigmoid",
+    "spoilt_in_its_module/lab.py": "HALF = 0.5\n" + BY_HALVES + "print()\nHALF = 4",
+    "not_exported/main.py": "from lab import *",
+    "not_exported/lab.py": "__all__ = []\n" + SIGMOID,
+    "named_like_a_library/plots.py": "from scipy.special import *\nsigmoid = None",
+    "named_like_a_library/special.py": SIGMOID,
+    "mended_then_spoilt.ipynb": notebook(BY_HALVES.replace("HALF", "h()"), "def h():\n    return 0.5", "h = h()"),
+    "import_without_fallback/main.py": "try:\n    from util import HALF\nexcept ImportError:\n    print()\n"
+    + BY_HALVES,
+    "import_without_fallback/util.py": "import not_installed\nHALF = 0.5",
+    "many_failures.py": SIGMOID + "".join(f"x{n} = absent\n" for n in range(8000)),
     "made_by_exec.py": f"exec({SIGMOID!r}, {'{'}'np': np{'}'}, globals())",
     "flattened/main.py": "from lib.util import HALF\n" + BY_HALVES,
     "flattened/util (1).py": "HALF = 0.5",
@@ -125,8 +140,13 @@ EXPLAINED = {
     "commented_out.py": ("# def sigmoid(z):\n#     return z", "missing", "is commented out"),
     "raise_above.py": (STUB + "    return z / 2", "error", "The stub's `raise` (line 3) stands above your code"),
     "replaced.py": (SIGMOID + WRONG, "failed", "The later one (line 3) replaces the earlier (line 1)"),
+    "later_def_fails.py": (SIGMOID + WRONG.replace("(z)", "(z, k=K)"), "passed", "so an earlier one was marked"),
     "mended.py": (WRONG + SIGMOID, "passed", "The later one (line 3) replaces the earlier (line 1)"),
-    "spoilt_below.ipynb": (notebook("HALF = 0.5\n" + BY_HALVES, "HALF = 4"), "passed", "at the end of its own cell"),
+    "spoilt_below.ipynb": (
+        notebook("HALF = 0.5\n" + BY_HALVES, "HALF = 4"),
+        "passed",
+        "as it stood where it was defined",
+    ),
     "spoilt_at_once.py": ("HALF = 0.5\n" + BY_HALVES + "HALF = 0.1", "failed", "returned"),
     "skipped_line.py": ("HALF = 1\nHALF = 1 / 0\n" + BY_HALVES, "failed", "A line that it may need raised ZeroDiv"),
     "method.py": ("class Model:\n    def sigmoid(self, z):\n        return z", "missing", "inside a class"),
@@ -146,6 +166,12 @@ HELPED = {
     "shortcut_helper.py": "def sigmoid(z):\n    import sklearn.utils as u\n    return u.as_float_array(z)\n" + PREDICT,
     "helper_by_keyword.py": "def sigmoid(x, clip=9):\n    return x\n" + PREDICT.replace("(X @", "(clip=5, x=X @"),
     "helper_given_a_list.py": WRONG + PREDICT.replace("X @ w + b", "[x @ w + b for x in X]"),
+    "helper_given_a_series.py": "import pandas as pd\n"
+    + WRONG
+    + PREDICT.replace("X @ w + b)", "pd.Series(X @ w + b)).values"),
+    "helper_given_more.py": "def sigmoid(z, clip):\n    return z\n" + PREDICT.replace("+ b", "+ b, 700"),
+    "helper_unreadable_in_module/odds.py": "def sigmoid(z)\n    return z",
+    "helper_unreadable_in_module/b.py": "import odds\n" + PREDICT.replace("sigmoid", "odds.sigmoid"),
     "helper_elsewhere/a.py": WRONG,
     "helper_elsewhere/b.py": STUB + PREDICT,
     "helper_imported/odds.py": WRONG,
@@ -245,7 +271,7 @@ def test_an_import_does_not_displace_an_answer_in_another_file(students):
 def test_a_helper_that_scratch_work_spoils_costs_nothing(students):
     assert passed(students["spoilt_helper"]) == {"sigmoid", "predict_proba"}
     assert students["spoilt_helper"]["notes"] == [
-        "Code below sigmoid changes it, so it was marked as it stood in its own cell"
+        "Later code changes sigmoid, so it was marked as it stood where it was defined"
     ]
 
 
@@ -256,3 +282,22 @@ def test_no_answer_meets_what_another_answer_or_file_has_left(students):
 
 def test_what_was_meant_as_the_answer_is_kept_for_the_instructor(students):
     assert "def my_Sigmiod(z)" in students["misspelt"]["exercises"]["sigmoid"]["code"]
+
+
+def test_what_one_student_imports_does_not_reach_the_next(tmp_path):
+    careless = "import concurrent\n" + SIGMOID.replace("    return", "    concurrent.futures\n    return")
+    files = {"a.py": careless, "b.py": "import sklearn.linear_model\n" + SIGMOID, "c.py": careless}
+    students = grade(tmp_path, files, "--jobs", 1, only="sigmoid")
+    assert students["a"]["exercises"] == students["c"]["exercises"]
+
+
+def test_scratch_work_that_breaks_the_whole_run_hides_no_leak(tmp_path):
+    [program] = [program for program in PROGRAMS if program.name == "protocol-helper-redefined-with-leak"]
+    work = program.sources["lab.py"] + "print()\nlog_loss = 0.5"
+    mark = grade(tmp_path, {"ana.py": work}, only="train_and_evaluate")["ana"]["exercises"]["train_and_evaluate"]
+    assert (mark["score"], mark["pitfalls"]) == (0, ["leak-scaler"])
+
+
+def test_an_abbreviated_name_is_pointed_at(tmp_path):
+    mark = grade(tmp_path, {"a.py": "def prob_to_odds(p): return p"})["a"]["exercises"]["probability_to_odds"]
+    assert "prob_to_odds (line 1) is close" in mark["feedback"]

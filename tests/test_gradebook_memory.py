@@ -225,3 +225,11 @@ def test_an_nbgrader_assignment_is_remembered_and_never_mixed_with_another(tmp_p
     grade(tmp_path, "email", files={"cy/src/a.py": FULL})
     assert final(tmp_path) == {"ana": "4", "ben": "2", "cy": "4"}
     assert "the assignment was ps1, not ps2" in grade(tmp_path, "submitted", "--assignment", "ps2", status=2)
+
+
+def test_a_resubmission_that_lacks_earlier_answers_is_pointed_out_until_it_has_them(tmp_path):
+    warning = "The new work of ana replaced the earlier, and lacks probability_to_odds, odds_to_probability"
+    grade(tmp_path, "class", "--only", THREE, files={"ana.py": HALF})
+    assert warning in grade(tmp_path, "late", files={"ana.py": FULL.partition("def probability_to_odds")[0]})
+    assert warning in grade(tmp_path, "late") and warning in run("report", tmp_path / "out").stdout
+    assert warning not in grade(tmp_path, "late", files={"ana.py": FULL})

@@ -91,7 +91,7 @@ ORDINARY = {
     "uses_a_temporary_file": (
         "import shutil, tempfile\nwith tempfile.NamedTemporaryFile() as f: shutil.copy2(f.name, 'copy')"
     ),
-    "uses_a_database": "import sqlite3\nwith sqlite3.connect('a.db') as db: db.execute('create table if not exists t(x)')",
+    "uses_a_database": "import sqlite3; d = sqlite3.connect('d'); d.execute('pragma user_version = 1'); d.close()",
     "uses_a_thread": "import threading; t = threading.Thread(target=print); t.start(); t.join()",
     "uses_all_cores": "import joblib; joblib.Parallel(n_jobs=-1)(joblib.delayed(abs)(i) for i in range(2))",
     "uses_pandas": "import pandas as pd\nif np.ndim(z) == 1: z = pd.Series(z)",
@@ -212,7 +212,7 @@ def test_a_file_with_many_slow_statements_still_gives_its_answers(tmp_path):
     )
     student = grade(tmp_path, {"ana.py": work}, "--course", course)["ana"]
     assert passed(student) == set(RIGHT)
-    assert "came after the file had used up its time" in student["notes"][-2]
+    assert "still running after 0.25 s" in student["notes"][-2]
     assert student["notes"][-1] == "32 more statements were skipped"
 
 

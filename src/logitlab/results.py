@@ -50,6 +50,7 @@ class Student:
     own_name: str | None = None  # as it came with the work, without the roster
     former_ids: list[str] = field(default_factory=list)  # of the earlier rows that this one replaced
     stale: str = ""  # the `basis` of the run that gave these marks, if it is not that of the results
+    lost: list[str] = field(default_factory=list)  # the exercises that earned points in earlier work, and are gone
     doubt: str = ""  # for the instructor: why this may not be exactly one student's work
 
     @property
@@ -70,7 +71,7 @@ class Student:
         return not self.stale and all(mark.status not in ("ungraded", "timeout") for mark in self.exercises.values())
 
     def with_lacks_counted(self) -> "Student":
-        marks = {name: replace(mark, needs=[], **mark.if_counted) for name, mark in self.exercises.items()}
+        marks = {name: replace(mark, **mark.if_counted) for name, mark in self.exercises.items()}
         return replace(self, exercises=marks, score=round(sum(mark.score for mark in marks.values()), 6))
 
     def to_json(self) -> dict[str, Any]:

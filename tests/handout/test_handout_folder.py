@@ -108,7 +108,9 @@ def test_a_damaged_file_costs_only_itself(student):
     assert "odds.ipynb is cut off" in output
 
 
-@pytest.mark.parametrize("text", ["def sigmoid(z):\n    while True: pass", "while True: k = 1\nsigmoid = lambda z: k"])
+@pytest.mark.parametrize(
+    "text", ["def sigmoid(z):\n    while True: pass", "k = max(iter(lambda: 1, 0))\nsigmoid = lambda z: k"]
+)
 @pytest.mark.parametrize("ctrl_c", [signal.SIG_DFL, signal.SIG_IGN])
 def test_an_endless_loop_ends_by_itself(student, text, ctrl_c):
     index = json.loads((student.folder / "_checks/index.json").read_text())

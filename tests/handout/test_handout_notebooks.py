@@ -110,7 +110,8 @@ def test_an_error_is_traced_to_the_line_in_another_file(student):
 def test_the_notebook_reads_a_function_as_the_grader_does(student):
     stub = "def sigmoid(z):\n    raise NotImplementedError\n"
     cases = {
-        "def probability_to_odds(p):\n    return p / (1 - p)\n    raise NotImplementedError\ncheck('probability_to_odds')": "passed",
+        f"{SIGMOID}    raise NotImplementedError\ncheck(sigmoid)": "sigmoid: passed",
+        "def probability_to_odds(p):\n    return p / (1 - p)\n    raise NotImplementedError\ncheck()": "2 of 9 passed",
         f"{stub}    return z\ncheck(sigmoid)": "The stub's `raise` (line 2) stands above your code",
         "def odds_ratio(w, delta):\n    pass\ncheck(odds_ratio)": "not written yet",
         "'''\ndef logit(p):\n    return p\n'''\ncheck('logit')": "is inside a string",
@@ -154,3 +155,9 @@ def test_validate_fails_an_unfinished_handout(student):
     student.solve("odds")
     student.solve("imbalance")
     assert "Success!" in validate()
+
+
+def test_an_answer_that_plots_does_not_flood_its_check(student):
+    plotting = SIGMOID.replace("    return", "    plt.plot([0, 1])\n    np.size(z) > 3 and plt.show()\n    return")
+    outputs = student.execute("odds", f"import matplotlib.pyplot as plt\n{plotting}check(sigmoid)")
+    assert [text_of([output]).split("\n")[0] for output in outputs["0"]] == ["sigmoid: passed"]

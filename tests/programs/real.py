@@ -1,31 +1,30 @@
-"""Run a program in plain Python or IPython, each in a fork of a process that has already imported the libraries."""
+"""Run a program in plain Python or IPython, each in a process of its own."""
 
 import io
 import logging
 import multiprocessing
 import os
-import runpy
 import signal
+import subprocess
 import sys
 import warnings
 from contextlib import redirect_stdout, suppress
-from unittest.mock import patch
 
-import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 
-PROBES = [0.0, 2.0, -1000.0, 1000.0, np.array([-800.0, -30.0, -4.5, -0.3, 1.0, 9.0, 800.0])]
+VERDICT = """
+import numpy
+try:
+    probes = [0.0, 2.0, -1000.0, 1000.0, numpy.array([-800.0, -30.0, -4.5, -0.3, 1.0, 9.0, 800.0])]
+    verdict = all(numpy.allclose(sigmoid(z), (1 + numpy.tanh(z / 2)) / 2, 1e-7, 1e-9) for z in probes)
+except Exception:
+    verdict = False
+"""
 
 
 def each_alone(job, *arguments):
     with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
         return pool.starmap(job, zip(*arguments, strict=True), chunksize=1)
-
-
-def is_sigmoid(function):
-    with suppress(Exception):
-        return all(np.allclose(function(z), (1 + np.tanh(z / 2)) / 2, rtol=1e-7, atol=1e-9) for z in PROBES)
-    return False
 
 
 def _enter(folder):
@@ -34,7 +33,7 @@ def _enter(folder):
     logging.root.handlers.clear()
     warnings.resetwarnings()
     signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 20, 20)
+    signal.setitimer(signal.ITIMER_REAL, 8, 8)
     os.chdir(folder)
 
 
@@ -50,12 +49,12 @@ def run_plainly(program, folder):
     if path.endswith(".ipynb"):
         shell = _shell()
         ran = all(shell.run_cell(cell, store_history=True).success for cell in program.cells(path))
-        return is_sigmoid(shell.user_ns.get("sigmoid")) if ran else None
-    sys.path.insert(0, str(main.parent))
-    sys.argv = [main.name]
-    with suppress(BaseException), patch.object(os, "_exit", sys.exit):
-        return is_sigmoid(runpy.run_path(str(main), run_name="__main__").get("sigmoid"))
-    return None
+        shell.run_cell(VERDICT)
+        return shell.user_ns["verdict"] if ran else None
+    main.write_text(f"{main.read_text('utf-8')}\n{VERDICT}\nopen({str(folder / 'verdict')!r}, 'w').write(str(verdict))")
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run([sys.executable, main.name], stdin=subprocess.DEVNULL, capture_output=True, timeout=6)
+    return (folder / "verdict").read_text() == "True" if (folder / "verdict").exists() else None
 
 
 def check_in_notebook(set_up, cells, exercise, folder):

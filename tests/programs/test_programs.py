@@ -16,7 +16,7 @@ from tests.nbgrader_course.teaching import Classroom
 
 EXERCISES = ",".join({name: None for program in PROGRAMS for name in program.only.split(",")})
 SIGMOIDS = [program for program in PROGRAMS if program.only == "sigmoid"]
-REASONS = "at the end of its own cell|the function that it last held|library-shortcut"
+REASONS = "as it stood where it was defined|the function that it last held|library-shortcut"
 SAMPLE = PROGRAMS[::16]  # for the commands that start the whole kit for one submission
 
 

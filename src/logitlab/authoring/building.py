@@ -63,13 +63,13 @@ def build_course(root: Path | None, only: str | None = None, redraw: bool = Fals
     return list(stale)
 
 
-def copy_course(folder: Path) -> None:
+def copy_course(folder: Path, seed: int | None = None) -> None:
     require_empty(folder)
     bundled = open_assignment()
     course = bundled.course
     settings = SETTINGS_TEMPLATE.format(
         title=json.dumps(course.title),
-        seed=secrets.randbits(48),
+        seed=secrets.randbits(48) if seed is None else seed,
         units=json.dumps(course.units),
         limits=Limits(),
         points="\n".join(f"{task.name} = {task.points:g}" for task in bundled.tasks),
@@ -77,7 +77,7 @@ def copy_course(folder: Path) -> None:
     write_atomically(folder / SETTINGS, settings)
     try:
         for name in ("exercises", "solutions", "graders", "plots"):
-            ignore = shutil.ignore_patterns("__pycache__", "bank")
+            ignore = shutil.ignore_patterns("__pycache__", *["bank"] * (seed != course.seed))
             shutil.copytree(course.root / name, folder / name, ignore=ignore, copy_function=shutil.copyfile)
     except OSError as error:
         raise UsageError(f"Cannot write to {folder}: {error}.") from error

@@ -33,14 +33,17 @@ def list_exercises(only: str | None, course: Path | None) -> None:
 
 @click.command()
 @click.argument("folder", type=options.PATH, metavar="DIR")
-def init(folder: Path) -> None:
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="S", help="In place of a private one. 0 keeps the bundled cases."
+)
+def init(folder: Path, seed: int | None) -> None:
     """Make an editable copy of the course, with cases of its own.
 
     DIR is a new or empty folder.
     """
     from logitlab.authoring.building import copy_course
 
-    copy_course(folder)
+    copy_course(folder, seed)
     print(f"Made a course in {folder}. Edit its course.toml, and pass --course {folder} to the other commands.")
 
 

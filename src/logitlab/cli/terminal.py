@@ -48,7 +48,8 @@ def print_student(student: Student) -> None:
 
 def print_needs(students: Iterable[Student], advice: str) -> None:
     """Print the `[environment]` in which the answers that this machine cannot run would run."""
-    if needs := {need for student in students for mark in student.exercises.values() for need in mark.needs}:
+    marks = (mark for student in students for mark in student.exercises.values() if mark.status == "ungraded")
+    if needs := {need for mark in marks for need in mark.needs}:
         from logitlab.sandbox.environment import declaration
 
         print_wrapped(Text.assemble(("\nSome answers need what this machine does not have. ", "bold yellow"), advice))

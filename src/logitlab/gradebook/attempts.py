@@ -47,7 +47,7 @@ def advice(results: Results, exercises: list[Exercise]) -> str:
 
 def _attempts(results: Results) -> Counter[str]:
     marks = (pair for student in results.students for pair in student.exercises.items())
-    return Counter(name for name, mark in marks if mark.status not in ("missing", "ungraded"))
+    return Counter(name for name, mark in marks if mark.status not in ("missing", "ungraded") or mark.needs)
 
 
 def _probable_only(results: Results, attempts: Counter[str], unset: list[int]) -> list[str]:

@@ -87,6 +87,12 @@ class Gradebook:
             for override in decisions.overrides.get(row.student.id, {}).values()
             if (doubt := self._doubt(row, override))
         ]
+        warnings += [
+            f"The new work of {described(student)} replaced the earlier, and lacks {listed(student.lost)}, which had "
+            "earned points. If only some files were sent again, grade them together with the others."
+            for student in students
+            if student.lost
+        ]
         warnings += dict.fromkeys(student.doubt for student in students if student.doubt)
         if self.results.unfinished:
             warnings.append(
@@ -106,7 +112,10 @@ class Gradebook:
         overrides = self.decisions.overrides.get(student.id, {})
         marks = {exercise.name: student.exercises[exercise.name] for exercise in self.exercises}
         scores = {name: m.score if student.submitted and m.status != "ungraded" else None for name, m in marks.items()}
-        earned, lines = _total(scores.values()), []
+        earned, lacks = _total(scores.values()), marks.items() if self.decisions.lacks_count else ()
+        lines = [
+            f"{name} was marked without {', '.join(mark.needs)}, which it needs" for name, mark in lacks if mark.needs
+        ]
         # Work that matches no one, or was never recorded, may be this student's, so it holds the zero back.
         may_have_work = student.submitted or self.unmatched or self.results.unfinished
         if self.decisions.zero_for_nothing and not (may_have_work or TOTAL in overrides):

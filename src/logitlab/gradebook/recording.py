@@ -40,7 +40,8 @@ class Recorder:
         self._decisions = read_decisions(folder, blank.exercises, everyone)
         begun = [] if removal.others else [*(earlier.unfinished if earlier else []), *journal.begun]
         self._unfinished = sorted(set(begun) - {each for row in everyone if row.submitted for each in row.ids})
-        kept = f"Kept from earlier runs ({len(self._kept)}): {listed([described(row) for row in self._kept])}"
+        named = {row.id: row for row in everyone}
+        kept = f"Kept from earlier runs ({len(self._kept)}): {listed([described(named[row.id]) for row in self._kept])}"
         self.remarks = [*memory.remarks, *[kept] * bool(self._kept), *self._turnover.twins(unmarked)]
         if not earlier:  # otherwise the options of a run that is stopped are not kept, as it may have been a slip
             memory.save()
@@ -61,7 +62,14 @@ class Recorder:
         rows = []
         for row, entry in zip(new, self._entries, strict=True):
             former = sorted({each for old in replaced[row.id] for each in old.ids} - {row.id})
-            rows.append(replace(row, own_name=entry.name, doubt=entry.doubt, former_ids=former))
+            had = {
+                name
+                for old in replaced[row.id]
+                for name, mark in old.exercises.items()
+                if mark.score or name in old.lost
+            }
+            lost = [name for name, mark in row.exercises.items() if mark.status == "missing" and name in had]
+            rows.append(replace(row, own_name=entry.name, doubt=entry.doubt, former_ids=former, lost=lost))
         if self._memory.roster_is_lost:
             absent = [row for row in self._turnover.kept if not row.submitted]
             return enrol_as_before(rows, replaced, [*self._kept, *absent], exercises)

@@ -28,7 +28,7 @@ class Graded:
     marks: dict[str, Mark]
     notes: list[str]  # on how the submission was read; they tell nothing of the marks
     readable: bool
-    early: list[str]  # the answers that were marked as they stood at the end of their own cell
+    early: list[str]  # the answers that were marked as they stood where they were defined
 
 
 class Grader(ExitStack):
@@ -54,7 +54,9 @@ class Grader(ExitStack):
         """Mark an entry, which is read here unless its `upload` is given."""
         upload = upload or fetch(entry)
         graded = self.mark(upload, self.assignment.tasks)
-        early = [f"Code below {name} changes it, so it was marked as it stood in its own cell" for name in graded.early]
+        early = [
+            f"Later code changes {name}, so it was marked as it stood where it was defined" for name in graded.early
+        ]
         return student_of(entry, graded.marks, graded.notes + early, graded.readable, upload.digest)
 
     def mark(self, upload: Upload, tasks: Sequence[Task], on_mark: Callable[[str, Mark], None] | None = None) -> Graded:
@@ -75,7 +77,7 @@ class Grader(ExitStack):
                     marks[task.name] = mark_of(task, fault_verdict(fault))
                 if on_mark:
                     on_mark(task.name, marks[task.name])
-        early = [name for name, marked in marker.marked.items() if marked.reading.early]
+        early = [name for name, marked in marker.marked.items() if marked.is_early]
         return Graded(marks, marker.notes, outline.readable, early)
 
     def _record(self, task: Task, marked: Marked, code: str, upload: Upload) -> Mark:
@@ -86,9 +88,7 @@ class Grader(ExitStack):
         if any(failure.kind == "OSError" for failure in marked.failures):
             self.sandbox.require_room()
         messages = " ".join(failure.message for failure in marked.failures)
-        wanted = [
-            f"{path} is too large to be kept." for path in upload.left_out if PurePosixPath(path).name in messages
-        ]
+        wanted = [note for path, note in upload.left_out.items() if PurePosixPath(path).name in messages]
         if causes := [*upload.skipped, *wanted]:
             return replace(mark_of(task, unopened(causes[0])), code=mark.code)
         return withheld(mark, marked.needs) if marked.needs and not self.assignment.course.environment else mark

@@ -14,6 +14,7 @@ from logitlab.course import Assignment
 from logitlab.errors import KitFault
 from logitlab.intake import decode, fetch, single_entry
 from logitlab.portable.answers.outline import Found
+from logitlab.portable.answers.uses import View
 from logitlab.portable.answers.work import Work
 from logitlab.portable.checking.calling import Outcome
 from logitlab.portable.marking.allowance import Allowance
@@ -56,8 +57,9 @@ class RightHelpers(ExitStack):
             self._found[name] = runner.outline([name]).answers[name]
         if self._found[name].state != "written":
             raise KitFault(f"the course has no solution for {name}")
+        found = self._found[name]
         try:
-            with runner.load(Reading(name), self._found[name], limits, ()) as loaded:
+            with runner.load(Reading(name, View(found.views[-1].file, None)), found, limits, ()) as loaded:
                 if loaded.problem:
                     raise KitFault(f"the solution for {name} cannot be loaded: {loaded.problem[1]}")
                 return loaded.session

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.preprocessors import ClearSolutions
 
-from logitlab.course import open_assignment
+from logitlab.course import Bank, Course, open_assignment
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.nbgrader.record import Record, is_ours, record_folder
@@ -53,7 +53,9 @@ def add_assignment(
     assignment = open_assignment(course, only, seed, banks=record_folder(root, name))
     points = {task.name: task.points for task in assignment.tasks}
     record = Record(_portable(course, root) if course else None, points, assignment.seed, sandbox)
-    if earlier and notebook.exists() and not force and (earlier.course, earlier.points) != (record.course, points):
+    is_copy = earlier and not earlier.course and Bank.of(assignment.course).digest == Bank.of(Course.open()).digest
+    differs = earlier and (earlier.points != points or earlier.course != record.course and not is_copy)
+    if differs and notebook.exists() and not force:
         raise UsageError(f"{notebook} has another course, other exercises or other points. Replace it with --force.")
 
     text = None

@@ -63,7 +63,10 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[Folders]) -
             command = shlex.join(["logitlab", "nbgrader", str(root), "--assignment", name, "--no-sandbox"])
             raise UsageError(str(refusal).replace("pass --no-sandbox", f"run `{command}`")) from refusal
     if clerk.needs:
-        advice = "To grade them, add this to the course's course.toml. With no packages, their failures count."
+        advice = (
+            "To grade them, add the lines below to the course's course.toml; with no packages, their failures count. "
+            "If you have none, run `logitlab init DIR --seed 0`, and `logitlab nbgrader` again with --course DIR."
+        )
         converter.log.error("Some answers need what this machine lacks. %s\n%s", advice, declaration(clerk.needs))
     if failed := strangers + failed:
         raise KitFault(f"{name}: {len(failed)} UNGRADED, not to be read as 0: {listed(failed)}")

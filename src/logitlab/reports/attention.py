@@ -31,7 +31,7 @@ def _having(student: Student, status: str) -> str | None:
 
 
 def _ungraded(student: Student) -> str | None:
-    needs = sorted({need for mark in student.exercises.values() for need in mark.needs})
+    needs = sorted({need for mark in student.exercises.values() for need in mark.needs if student.ungraded})
     return f"{_having(student, 'ungraded')}: needs {', '.join(needs)}" if needs else _having(student, "ungraded")
 
 

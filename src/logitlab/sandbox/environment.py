@@ -9,7 +9,7 @@ import site
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib import metadata
@@ -21,6 +21,7 @@ from logitlab.files import write_atomically
 
 ALWAYS = ("numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "ipython")  # as in the kit's own environment
 CONFINERS = {"linux": ("landlock", "pyseccomp"), "darwin": ("nono-py",)}
+LAST_WITH_OLD_WHEELS = 3, 12  # on a later Python, NumPy 1.26 would have to be compiled
 CACHE_VARIABLE = "LOGITLAB_CACHE"
 DESCRIBE = "import json, platform, sys; print(json.dumps([platform.python_version(), sys.path, sys.base_prefix]))"
 
@@ -97,18 +98,18 @@ def interpreter_for(environment: Environment | None) -> Interpreter:
         ) from error
 
 
-def declaration(needs: Iterable[str]) -> str:
+def declaration(needs: Collection[str]) -> str:
     """Return the `[environment]` that meets these requirements, which come from `portable.versions`."""
-    python, bounds = [sys.version_info[:2]], dict[str, list[str]]()
-    for need in needs:
-        if need.startswith("python>="):
-            python.append((3, int(need.rpartition(".")[2])))
-        else:
-            bounds.setdefault(need.partition("<")[0], []).append(need)
-    tightest = (
-        min(each, key=lambda need: [int(n) for n in need.partition("<")[2].split(".") if n]) for each in bounds.values()
+    from logitlab.portable.versions import tightest
+
+    packages = [need for need in tightest(needs) if not need.startswith("python")]
+    own = (
+        min(sys.version_info[:2], LAST_WITH_OLD_WHEELS)
+        if any("<" in need for need in packages)
+        else sys.version_info[:2]
     )
-    return '[environment]\npython = "{}.{}"\npackages = {}'.format(*max(python), json.dumps(sorted(tightest)))
+    newer = [(3, int(need.rpartition(".")[2])) for need in needs if need.startswith("python")]
+    return '[environment]\npython = "{}.{}"\npackages = {}'.format(*max([own, *newer]), json.dumps(packages))
 
 
 def _own() -> Interpreter:

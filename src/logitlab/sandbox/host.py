@@ -53,7 +53,7 @@ class Sandbox(ExitStack):
         self._interpreter = interpreter_for(environment)
         self._hidden = sorted({path.resolve() for path in (*hidden, PACKAGE / "bundled")})
         self._fork = fork and sys.platform == "linux"
-        self._warm = frozenset[str]()  # the libraries that the latest process started with
+        self._warm = frozenset[str]()  # the libraries that were last asked for
         self.obstacles: list[str] = []  # why the earlier confinements do not hold
         for confinement in confinements:
             try:
@@ -65,10 +65,11 @@ class Sandbox(ExitStack):
                 self.close()
         raise UsageError(f"Students' code cannot be confined here: {'; '.join(self.obstacles)}. {WAYS_OUT}")
 
-    def start(self, memory_mb: int, warm: Sequence[str] = ()) -> Session:
+    def start(self, memory_mb: int, warm: Sequence[str] | None = ()) -> Session:
+        """Start a process with just these libraries imported or, given None, with whichever is quickest."""
         try:
             folder = TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True)
-            self._warm = self._warm.union(warm) if self._fork else frozenset(warm)
+            self._warm = self._warm if warm is None and self._fork else frozenset(warm or ())
             start = Start(folder.name, memory_mb * 2**20, sorted(self._warm))
             session = self._forked(start, folder) if self._fork else self._spawned(start, folder)
         except (OSError, EOFError, psutil.Error) as fault:
@@ -93,12 +94,12 @@ class Sandbox(ExitStack):
         self._policy = Policy(confinement, self._readable(), list(map(str, self._hidden)), self._root)
         if confinement == "account":
             Path(self._root).chmod(0o711)
+        self._waiting = self.enter_context(ExitStack())  # for the warm interpreters, once all are told to end
         self.watchdog = Watchdog(MeteredAllowance)
         self.callback(self.watchdog.close)
         self._spawned_processes: list[subprocess.Popen[bytes]] = []
         self.callback(self._end_spawned)
-        if self._fork:
-            self._start_server()
+        self._servers: dict[frozenset[str], socket.socket] = {}  # the warm interpreters, by their libraries
         if confinement != "none":
             self._prove()
 
@@ -116,28 +117,32 @@ class Sandbox(ExitStack):
             start_new_session=self._fork,  # off the terminal; it ends when the grader's socket closes
         )
 
-    def _start_server(self) -> None:
-        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    def _start_server(self) -> socket.socket:
+        control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             server = self._python("server", str(theirs.fileno()), pipe=subprocess.DEVNULL, keep=[theirs.fileno()])
-        self.callback(server.wait)
-        self.callback(self._control.close)
+        self._waiting.callback(server.wait)
+        self.callback(control.close)
         try:
-            self._control.send(pickle.dumps(self._policy))
-            obstacles = pickle.loads(self._control.recv(2**16))
+            control.send(pickle.dumps(self._policy))
+            obstacles = pickle.loads(control.recv(2**16))
         except (OSError, EOFError) as fault:
             raise KitFault(f"the sandbox's interpreter did not start: {fault!r}") from fault
         if obstacles:
             raise Unconfined(*obstacles)
+        return control
 
     def _forked(self, start: Start, folder: TemporaryDirectory[str]) -> Session:
+        if self._warm not in self._servers:
+            self._servers[self._warm] = self._start_server()
+        control = self._servers[self._warm]
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         try:
-            socket.send_fds(self._control, [pickle.dumps(start)], [their_requests, their_replies])
+            socket.send_fds(control, [pickle.dumps(start)], [their_requests, their_replies])
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        pid = pickle.loads(self._control.recv(64))
+        pid = pickle.loads(control.recv(64))
         return _session(pid, os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), folder)
 
     def _spawned(self, start: Start, folder: TemporaryDirectory[str]) -> Session:

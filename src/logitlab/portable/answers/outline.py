@@ -8,15 +8,14 @@ from .. import versions
 from ..reading.model import Broken, Cell, Submission
 from . import remarks
 from .script import Script
-from .uses import Uses
+from .uses import Uses, View
 from .work import Work
 
-# Imported ahead, off the student's clock, for code that names both the package and the module.
-# The list is fixed, since an import in the warm interpreter reaches every later student.
-LIBRARIES = """
-    scipy.special scipy.linalg scipy.optimize scipy.integrate scipy.stats sklearn sklearn.linear_model
-    sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing pandas matplotlib.pyplot
-"""
+# Imported ahead, off the student's clock, for code that names a package on the left. The groups are few and fixed:
+# what one student imports must not reach another, so each choice of them needs a warm interpreter of its own.
+_SCIPY = "scipy.special scipy.linalg scipy.optimize scipy.integrate"
+_SKLEARN = "sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing"
+LIBRARIES = {"scipy": _SCIPY, "sklearn": f"{_SCIPY} {_SKLEARN}", "pandas matplotlib": "pandas matplotlib.pyplot"}
 SOURCES_OF_CHANCE = "random urandom secrets uuid time datetime id"
 
 
@@ -24,10 +23,8 @@ SOURCES_OF_CHANCE = "random urandom secrets uuid time datetime id"
 class Found:
     state: Literal["missing", "broken", "written"]
     code: str = ""  # the answer and its own helpers, as written
-    remarks: list[str] = field(default_factory=list)  # whatever the mark
-    doubts: list[str] = field(default_factory=list)  # for an answer that does not pass
-    file: int = 0
-    has_work_below: bool = False
+    doubts: list[str] = field(default_factory=list)  # what to say of it, unless it passes
+    views: list[View] = field(default_factory=list)  # the first is Python's own
     helpers: list[str] = field(default_factory=list)  # the other exercises that it may call
     libraries: list[str] = field(default_factory=list)
     names_chance: bool = False  # its text names a source of random numbers
@@ -49,7 +46,9 @@ class Outline:
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> "Outline":
-        return Outline(data["readable"], data["notes"], {name: Found(**f) for name, f in data["answers"].items()})
+        views = {name: {"views": [View(*view) for view in found["views"]]} for name, found in data["answers"].items()}
+        answers = {name: Found(**found | views[name]) for name, found in data["answers"].items()}
+        return Outline(data["readable"], data["notes"], answers)
 
 
 def _found(work: Work, name: str, uses: Callable[[str], Uses]) -> Found:
@@ -68,19 +67,17 @@ def _written(work: Work, uses: Uses) -> Found:
     answer = uses.answer
     words = frozenset().union(*(script.mentions for script in uses.scripts))
     if any("pylab" in script.words for script in uses.scripts):
-        words |= {"matplotlib", "pyplot"}
+        words |= {"matplotlib"}
     unreadable = [
         (script, *script.broken[name]) for script in uses.scripts for name in uses.names & script.broken.keys()
     ]
     return Found(
         "written",
         uses.code(),
-        list(remarks.on_versions(work, answer)),
         list(remarks.on_form(work, answer)),
-        answer.file,
-        uses.has_work_below,
+        uses.views,
         uses.helpers,
-        [name for name in LIBRARIES.split() if words.issuperset(name.split("."))],
+        sorted({name for roots, names in LIBRARIES.items() if words & set(roots.split()) for name in names.split()}),
         not uses.mentions.isdisjoint(SOURCES_OF_CHANCE.split()),
         uses.imports,
         max((_python(*each) for each in unreadable), default=""),

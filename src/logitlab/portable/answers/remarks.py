@@ -5,6 +5,7 @@ import difflib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from ..checking.text import printable
 from ..reading.model import Broken, Cell
@@ -36,9 +37,10 @@ def why_missing(work: Work, name: str) -> str:
 
 def _near_misses(work: Work, name: str) -> Iterator[tuple[str, str]]:
     statements = [statement for script in work.scripts for statement in script.statements]
+    exercises = tuple(work.exercises)
     for statement in statements:
         for other, function in statement.functions.items():
-            if other not in work.exercises and not is_stub(function) and _nearest_exercise(work, other) == name:
+            if other not in work.exercises and not is_stub(function) and _nearest(other[:80], exercises) == name:
                 found = f"{printable(other, 80)} ({work.place_of(statement, quote=False)})"
                 yield f"No attempt at {name} was found, but {found} is close. Rename it to {name}.", statement.source
     for statement in statements:
@@ -83,13 +85,17 @@ def _last(node: ast.stmt) -> int:
     return node.end_lineno or node.lineno
 
 
-def _nearest_exercise(work: Work, name: str) -> str | None:
-    def bare(text: str) -> str:
-        return re.sub(r"^(my|calc|calculate|compute|get)_|_(fn|func|function)$|[\d_]", "", text.lower())
+@lru_cache(maxsize=10_000)
+def _nearest(name: str, exercises: tuple[str, ...]) -> str | None:
+    bare = {_bare(exercise): exercise for exercise in exercises}
+    close = difflib.get_close_matches(_bare(name), bare, n=1, cutoff=0.78)
+    abbreviated = re.compile(r"[a-z]*_".join(map(re.escape, name.lower().split("_"))) + "[a-z]*")  # `prob_to_odds`
+    return bare[close[0]] if close else next(filter(abbreviated.fullmatch, exercises if "_" in name[1:] else ()), None)
 
-    exercises = {bare(exercise): exercise for exercise in work.exercises}
-    close = difflib.get_close_matches(bare(name[:80]), exercises, n=1, cutoff=0.78)
-    return exercises[close[0]] if close else None
+
+@lru_cache(maxsize=10_000)
+def _bare(name: str) -> str:
+    return re.sub(r"^(my|calc|calculate|compute|get)_|_(fn|func|function)$|[\d_]", "", name.lower())
 
 
 def why_unreadable(work: Work, answer: Answer) -> str:

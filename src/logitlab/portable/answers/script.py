@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from .. import versions
 from ..reading.model import Broken, Cell, SourceFile
 from ..reading.names import module_name
 from .statements import ASSIGNMENTS, LAZY_ANNOTATIONS, Statement, is_stub, split
 
+LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib"}  # no file of a student's takes their place
 HANDOUT_NAMES = {"_Checks", "_start", "_notebook", "_fail_validation"}  # which only a set-up cell has
 HANDOUT_CELL = re.compile(r'check\(\w*\)|plot\("\w+"\)')
 CELL_BORDER = re.compile(r"^# ?(%%|In ?\[)", re.MULTILINE)  # as editors and exports mark it in a script
@@ -50,7 +52,7 @@ class Script:
         """Return the last statement that takes `name` from `module`."""
         wanted = ([module, name], [module, "*"])
         for statement in reversed(self.statements):
-            if any(bound in (name, "*") and origin.split(".")[-2:] in wanted for bound, origin in statement.imports):
+            if any(bound in (name, "*") and _own_parts(origin)[-2:] in wanted for bound, origin in statement.imports):
                 return statement
         return None
 
@@ -80,8 +82,8 @@ class Script:
 
     @cached_property
     def imported(self) -> set[str]:
-        """Each part of the names in its top-level imports."""
-        return {part for statement in self.statements for _, origin in statement.imports for part in origin.split(".")}
+        """Each part of the names in its top-level imports, but for those of libraries."""
+        return {part for statement in self.statements for _, origin in statement.imports for part in _own_parts(origin)}
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -89,6 +91,12 @@ class Script:
         short = (text for statement in self.statements for text in statement.strings if len(text) < 200)
         named = (module_name(word) for text in short for word in re.findall(r"[\w.-]+", text))
         return self.mentions.union(*(name.split(".") for name in named))
+
+
+def _own_parts(origin: str) -> list[str]:
+    """`sklearn.metrics` is not the student's `metrics.py`."""
+    parts = origin.split(".")
+    return [] if parts[0] in LIBRARIES or parts[0] in versions.PACKAGES else parts
 
 
 def _students_own(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:

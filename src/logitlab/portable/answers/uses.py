@@ -1,14 +1,23 @@
-"""What an answer builds on, as far as its text tells. It is for showing and explaining: it never limits what runs."""
+"""What an answer builds on, as far as its text tells. That may be too little, so it stops nothing running."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from .script import Script
 from .statements import ASSIGNMENTS, IMPORTS, Statement
 from .work import Answer, Work
 
 Choice = Callable[[Script, str], Iterable[Statement]]
+
+
+class View(NamedTuple):
+    """How far to run which file."""
+
+    file: int
+    end: int | None  # a count of statements; None for all
+    has_all_helpers: bool = True  # no function that the answer uses is defined further down
 
 
 class Uses:
@@ -20,6 +29,11 @@ class Uses:
     def helpers(self) -> list[str]:
         """The other exercises that it may call, in teaching order."""
         return [name for name in self.work.exercises if name in self.names and name != self.answer.name]
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that it uses for anything but functions, classes and imports."""
+        return {name for s in self.statements if not s.is_definition for name in s.binds} & self.names
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -50,16 +64,34 @@ class Uses:
             found += [other for other in self.work.modules_of(script) if other not in found]
         return found
 
-    @property
-    def has_work_below(self) -> bool:
-        """Whether what stands below the answer's cell could change what it returns."""
-        script = self.work.scripts[self.answer.file]
+    @cached_property
+    def views(self) -> list[View]:
+        """The whole file, and then the earlier points of it at which the answer may have been otherwise.
+
+        Those are where its last helper is defined, and its own cell. If it is imported, its own file follows.
+        """
+        work, answer = self.work, self.answer
+        views = [View(answer.file, None), *self._points(answer)]
+        module = work.scripts[answer.home].source.module
+        homes = {each.home: each for each in work.attempts[answer.name] if each.file == each.home}
+        if answer.file != answer.home and sum(work.scripts[file].source.module == module for file in homes) == 1:
+            views += [View(answer.home, None), *self._points(homes[answer.home])]
+        return views
+
+    def _points(self, answer: Answer) -> Iterator[View]:
+        script = self.work.scripts[answer.file]
+        below = script.statements[answer.end :]
+        used = (s for s in reversed(below) if s.functions.keys() & self.names - {answer.name} and not s.as_main)
+        last_helper = next(used, None)
+        complete = script.end_of_cell(last_helper, answer.name) if last_helper else answer.end
 
         def is_harmless(statement: Statement) -> bool:
             is_new = all(script.binders[name][0] is statement for name in statement.binds)
             return statement.is_inert and is_new and self.names.isdisjoint(statement.binds)
 
-        return not all(map(is_harmless, script.statements[self.answer.end :]))
+        for end in dict.fromkeys([complete, answer.end]):
+            if not all(map(is_harmless, script.statements[end:])):
+                yield View(answer.file, end, has_all_helpers=end == complete)
 
     def _last_setter(self, script: Script, name: str) -> list[Statement]:
         if name in self.work.exercises:

@@ -144,6 +144,7 @@ def _by_manner(wrong: list[Trial]) -> list[str]:
     if all(t.outcome.value is None and not t.outcome.failure for t in wrong):
         return [RETURNS_NOTHING.id]
     failures = [t.outcome.failure for t in wrong if t.outcome.failure]
-    if failures and all(any(text in f.message for text in ARRAY_FOR_SCALAR) for f in failures):
+    is_dated = all(failure.needs for failure in failures)
+    if not is_dated and all(any(text in f.message for text in ARRAY_FOR_SCALAR) for f in failures):
         return [SCALAR_ONLY.id]
     return [IMPRECISE.id] if all(t.match.level == Level.NEAR for t in wrong) else []

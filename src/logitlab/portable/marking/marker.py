@@ -14,8 +14,7 @@ from ..running.protocol import Limits, Reading
 from .runner import Loaded, Runner
 from .session import Stopped
 
-EARLY = "{} was marked as it stood at the end of its own cell, since code further down changes it or what it uses."
-RESTORED = "Later code deletes the name {} or gives it a value, so the function that it last held was marked."
+EARLY = "{} was marked as it stood where it was defined, since later code changes it or what it uses."
 STOOD_IN = "This answer was marked with a right {} in place of yours, so that one mistake costs only once."
 
 
@@ -29,14 +28,14 @@ class Examiner(Protocol):
 @dataclass(frozen=True)
 class Marked:
     verdict: Verdict
-    reading: Reading
     failures: list[Failure] = field(default_factory=list)  # of its calls, and of the skipped lines that it may need
     needs: list[str] = field(default_factory=list)  # the requirements without which it fails, if that is all
+    is_early: bool = False  # it does not come from the run of the whole file
 
     @property
     def is_faulty(self) -> bool:
         """Whether the student's other answers may have suffered from it."""
-        return self.verdict.status not in ("passed", "missing") or self.reading.early
+        return self.verdict.status not in ("passed", "missing") or self.is_early
 
 
 class Marker:
@@ -58,49 +57,40 @@ class Marker:
         if found.state == "written":
             marked = self._best(name, found, limits, banned)
         else:
-            marked = Marked(Verdict("missing" if found.state == "missing" else "error"), Reading(name))
-        is_right = marked.verdict.status == "passed"
-        reading = marked.reading
-        remarks = [
-            *([] if is_right else found.doubts),
-            *([STOOD_IN.format(" and ".join(reading.stand_ins))] if reading.stand_ins else []),
-            *([EARLY.format(name)] if reading.early else []),
-            *found.remarks,
-        ]
-        needs = [] if is_right or self._leaks(marked) else [*marked.needs, *filter(None, [found.newer_python])]
-        if needs:  # what it would meet next
-            needs = sorted({*needs, *versions.used_by(found.code, found.imports)})
-        self.marked[name] = replace(marked, verdict=_with_remarks(marked.verdict, remarks), needs=needs)
-        return self.marked[name]
+            marked = Marked(Verdict("missing" if found.state == "missing" else "error"))
+        if marked.verdict.status != "passed":
+            needs = [] if self._leaks(name, marked) else [*marked.needs, *filter(None, [found.newer_python])]
+            needs += versions.used_by(found.code, found.imports) if needs else ()  # what it would meet next
+            marked = replace(
+                marked, verdict=_with_remarks(marked.verdict, found.doubts), needs=versions.tightest(needs)
+            )
+        self.marked[name] = marked
+        return marked
 
     def _best(self, name: str, found: Found, limits: Limits, banned: Sequence[str]) -> Marked:
-        """The best mark counts. But nothing lifts a leak, and no faulty helper hides one."""
-        best, needs = None, []
+        """The best mark counts. But a leak in the final code always does, and no faulty helper hides it."""
+        best, needs = None, list[str]()
         for reading in self._readings(name, found):
             marked = self._try(reading, found, limits, banned)
-            needs += marked.needs
-            if best is None or self._replaces(marked, best):
+            remarks = [STOOD_IN.format(" and ".join(reading.stand_ins))] if reading.stand_ins else []
+            is_early = reading.view != found.views[0]
+            verdict = _with_remarks(marked.verdict, remarks + [EARLY.format(name)] * is_early)
+            marked, needs = replace(marked, verdict=verdict, is_early=is_early), needs + marked.needs
+            if not (leaks := self._leaks(name, marked)) and (best is None or _is_better(marked, best)):
                 best = marked
-                if self._leaks(marked) or marked.verdict.status == "passed":
-                    break
+            elif leaks and reading.view.has_all_helpers and not (is_early and best and best.verdict.credit):
+                return marked
+            if best and best.verdict.status == "passed":
+                return replace(best, needs=[])
         assert best
         return replace(best, needs=needs)
 
-    def _replaces(self, new: Marked, best: Marked) -> bool:
-        """Between two errors, the first is the student's own. At equal credit, what tells them more is shown."""
-        merit, known = ((each.verdict.credit, each.verdict.status in ("passed", "failed")) for each in (new, best))
-        if new.reading.early != best.reading.early:
-            is_news = bool(new.verdict.pitfalls) and not best.verdict.pitfalls and not self._leaks(new)
-            return merit > known or merit == known and is_news
-        is_news = new.verdict.status == "failed" and new.verdict.fingerprint != best.verdict.fingerprint
-        return merit > known or merit == known and is_news or self._leaks(new)
-
     def _readings(self, name: str, found: Found) -> Iterator[Reading]:
         faulty = [helper for helper in found.helpers if helper in self.marked and self.marked[helper].is_faulty]
-        for early in (False, True) if found.has_work_below else (False,):
-            yield Reading(name, early)
+        for view in found.views:
+            yield Reading(name, view)
             if faulty and self._has_stand_ins:
-                yield Reading(name, early, tuple(faulty))
+                yield Reading(name, view, tuple(faulty))
 
     def _try(self, reading: Reading, found: Found, limits: Limits, banned: Sequence[str]) -> Marked:
         """A crash gets a second try in a new process, since the machine or an earlier answer may have caused it."""
@@ -111,23 +101,21 @@ class Marker:
                 with self._runner.load(reading, found, limits, banned, is_last_try=True) as loaded:
                     marked = self._examine(reading, loaded)
         except Stopped as stop:
-            verdict = judge(self._examiner.sheet(reading.name), [[Outcome(failure=stop.failure)]])
-            return Marked(verdict, reading, [stop.failure])
+            return Marked(judge(self._examiner.sheet(reading.name), [[Outcome(failure=stop.failure)]]), [stop.failure])
         return marked
 
     def _examine(self, reading: Reading, loaded: Loaded) -> Marked:
-        name = reading.name
-        if reading == Reading(name):
-            self._skipped[loaded.found.file] = loaded.notes
+        if reading.view.end is None and not reading.stand_ins:
+            self._skipped[reading.view.file] = loaded.notes
         if loaded.problem:
             status, cause = loaded.problem
             needs = _listed([failure.needs for failure in loaded.skipped if status == "error"])
-            return Marked(Verdict(status, feedback=cause), reading, loaded.skipped, needs)
-        verdict = _with_remarks(self._examiner.examine(name, loaded), [RESTORED.format(name)] * loaded.was_restored)
+            return Marked(Verdict(status, feedback=cause), loaded.skipped, needs)
+        verdict = _with_remarks(self._examiner.examine(reading.name, loaded), loaded.remarks)
         if verdict.status == "passed":
-            return Marked(verdict, reading)
+            return Marked(verdict)
         verdict = _with_remarks(verdict, loaded.explanations())
-        return Marked(verdict, reading, loaded.failures + loaded.skipped, self._needs(name, loaded))
+        return Marked(verdict, loaded.failures + loaded.skipped, self._needs(reading.name, loaded))
 
     def _needs(self, name: str, loaded: Loaded) -> list[str]:
         needs = [failure.needs for failure in loaded.failures]
@@ -135,13 +123,21 @@ class Marker:
             wrong = (trial for trials in Attempt(self._examiner.sheet(name), loaded.outcomes).wrong for trial in trials)
             if loaded.session.shortcuts or not all(t.outcome.failure and t.outcome.failure.needs for t in wrong):
                 needs = []
-        return _listed(needs + loaded.needs)
+        return _listed(needs + loaded.needs + loaded.silent_needs())
 
-    def _leaks(self, marked: Marked) -> bool:
-        if not marked.verdict.pitfalls:
-            return False
-        pitfalls = self._examiner.sheet(marked.reading.name).pitfalls
-        return any(pitfalls[name].voids for name in marked.verdict.pitfalls if name in pitfalls)
+    def _leaks(self, name: str, marked: Marked) -> bool:
+        pitfalls = self._examiner.sheet(name).pitfalls if marked.verdict.pitfalls else {}
+        return any(pitfalls[each].voids for each in marked.verdict.pitfalls if each in pitfalls)
+
+
+def _is_better(new: Marked, best: Marked) -> bool:
+    """Between two errors, the first is the student's own. At equal credit, what tells them more is shown."""
+    merit, known = ((each.verdict.credit, each.verdict.status in ("passed", "failed")) for each in (new, best))
+    if merit != known:
+        return merit > known
+    if new.is_early:
+        return bool(new.verdict.pitfalls) and not best.verdict.pitfalls
+    return new.verdict.status == "failed" and new.verdict.fingerprint != best.verdict.fingerprint
 
 
 def _listed(needs: list[str]) -> list[str]:

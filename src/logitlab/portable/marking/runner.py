@@ -26,7 +26,8 @@ LONGEST_REMARK = 1000
 class Processes(Protocol):
     watchdog: Watchdog
 
-    def start(self, memory_mb: int, warm: Sequence[str] = ()) -> Session: ...
+    def start(self, memory_mb: int, warm: Sequence[str] | None) -> Session:
+        """Start one with just these libraries imported or, given None, with any."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Loaded:
     found: Found
     is_last_try: bool
     problem: tuple[Status, str] | None  # why there is no function
-    was_restored: bool  # later code had put something else under its name
+    remarks: list[str]  # on which definition this is
     notes: list[str]  # on the statements that were skipped
     skipped: list[Failure]  # those that the answer may need
     needs: list[str]  # the requirements for want of which they were
@@ -83,6 +84,10 @@ class Loaded:
             return self.session.ask(request, self.allowance, json.loads) if self.session.alive else None
         return None
 
+    def silent_needs(self) -> list[str]:
+        reply = self.ask("lacking")
+        return list(map(str, reply)) if isinstance(reply, list) else []
+
     def explanations(self) -> list[str]:
         reply = self.ask("explain", next(iter(self.failures), None))
         return [_remark(text) for text in reply[:4]] if isinstance(reply, list) else []
@@ -101,7 +106,7 @@ class Runner:
         self._in_use: dict[tuple[bool, bool], tuple[object, Session]] = {}  # by the kind of reading, with its use
 
     def outline(self, names: Sequence[str]) -> Outline:
-        self._unused = session = self._start(self._limits.memory_mb, ())
+        self._unused = session = self._start(self._limits.memory_mb, None)
         return Outline.from_json(self._ask_ahead(session, "outline", names))
 
     @contextmanager
@@ -109,13 +114,13 @@ class Runner:
         self, reading: Reading, found: Found, limits: Limits, banned: Sequence[str], is_last_try: bool = False
     ) -> Iterator[Loaded]:
         """A statement that has to be ended by force is left out, and the file runs again."""
-        while not (self._pace.is_hopeless or found.file in self._endless):
+        while reading.view.file not in self._endless:
             session, is_new = self._session(reading, found, limits.memory_mb)
             with self._processes.watchdog.allow(limits) as allowance:
                 try:
                     reply = session.ask(("load", reading, banned), allowance, _read_loaded)
                 except Stopped as stop:
-                    self._endless.update([found.file] if stop.failure is ENDLESS_FILE else [])
+                    self._endless.update([reading.view.file] if stop.failure is ENDLESS_FILE else [])
                     if is_new and not session.step:
                         raise
                     continue
@@ -134,22 +139,23 @@ class Runner:
             session.close()
 
     def _session(self, reading: Reading, found: Found, memory_mb: int) -> tuple[Session, bool]:
-        kind, use = (reading.early, bool(reading.stand_ins)), (found.file, reading.stand_ins, memory_mb)
+        kind, use = (
+            (reading.view.end is None, bool(reading.stand_ins)),
+            (reading.view.file, reading.stand_ins, memory_mb),
+        )
         last_use, session = self._in_use.get(kind, (None, None))
-        is_new = last_use != use or not (session and session.alive)
-        if is_new and session:
-            session.close()
+        is_new = last_use != use or not (session and session.alive and session.has(found.libraries))
         if is_new:
-            session, self._unused = self._unused, None
-        is_cold = session and session.warm is not None and not session.warm.issuperset(found.libraries)
-        if not session or is_cold or is_new and memory_mb != self._limits.memory_mb:
-            if session:
-                session.close()
-            session, is_new = self._start(memory_mb, found.libraries), True
+            unused, self._unused = self._unused, None
+            fits = unused and unused.warm in (None, set(found.libraries)) and memory_mb == self._limits.memory_mb
+            for spent in filter(None, [session, None if fits else unused]):
+                spent.close()
+            session = unused if fits else self._start(memory_mb, found.libraries)
+        assert session
         self._in_use[kind], session.stand_ins = (use, session), reading.stand_ins
         return session, is_new
 
-    def _start(self, memory_mb: int, libraries: Sequence[str]) -> Session:
+    def _start(self, memory_mb: int, libraries: Sequence[str] | None) -> Session:
         session = self._processes.start(memory_mb, libraries)
         session.pace, session.helper, session.copied = self._pace, self._helper, self._copied
         if fault := self._ask_ahead(session, "read", self._brief):
@@ -177,7 +183,7 @@ def _read_loaded(reply: bytes) -> dict[str, Any] | None:
         notes.append(f"{more} more statements were skipped")
     return {
         "problem": problem,
-        "was_restored": bool(body["was_restored"]),
+        "remarks": [_remark(text) for text in body["remarks"][:MOST_NOTES]],
         "notes": notes,
         "skipped": list(map(Failure.from_json, body["skipped"][:MOST_NOTES])),
         "needs": list(map(str, body["needs"])),

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -46,6 +46,9 @@ class Session:
         self.shortcuts: tuple[str, ...] = ()
         self.transcript = hashlib.sha256()  # of the replies since it was last renewed
         self._requests, self._replies, self._folder = requests, replies, folder
+
+    def has(self, libraries: Iterable[str]) -> bool:
+        return self.warm is None or self.warm.issuperset(libraries)
 
     def call(self, calls: Calls, allowance: Allowance) -> list[Outcome]:
         """Call the loaded answer on each tuple of arguments. Only a stop cuts the list short."""
@@ -123,7 +126,7 @@ class Session:
                 self._folder.cleanup()
 
     def _grant(self, step: list[str] | None, allowance: Allowance) -> float | Failure | None:
-        if self.pace.is_overspent(self.step_seconds):
+        if self.pace.is_hopeless(self.step_seconds):
             raise Stopped(ENDLESS_FILE)
         last, self.step = self.step, Step(*map(str, step)) if step else None  # type: ignore[arg-type]
         grant = self.pace.grant(self.step, self.step_seconds) if self.step else None

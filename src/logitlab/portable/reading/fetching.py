@@ -7,7 +7,7 @@ from itertools import count
 from . import formats, limits
 from .limits import MB, Budget, Skipped, TooLarge, Unreadable
 from .model import Upload
-from .names import backup_of, finality, is_code_name, is_for_people, is_hidden, path_parts, tidied, uncounted
+from .names import backup_of, finality, holds_no_answer, is_code_name, path_parts, tidied, uncounted
 from .tree import File, Folder, Node
 
 Unpack = Callable[[File, str, Budget], Node]  # opens an archive of the given kind
@@ -19,7 +19,7 @@ class Walk:
     def __init__(self, unpack: Unpack | None = None) -> None:
         self._unpack = unpack
         self._notes: list[str] = []
-        self._skipped: list[str] = []
+        self._skipped: dict[str, str] = {}  # notes, by path
         self._found: list[tuple[str, int, File, bytes]] = []  # path, upload, file, its first bytes
         self._entries = Budget(limits.ENTRIES, f"it has more than {limits.ENTRIES:,} files and folders")
         self._bytes = Budget(limits.UNPACKED_BYTES, f"it unpacks to over {limits.UNPACKED_BYTES // MB} MB")
@@ -46,7 +46,7 @@ class Walk:
     def read(self) -> Upload:
         files: dict[str, bytes] = {}
         newest: dict[str, int] = {}
-        room, left_out = limits.DATA_BYTES, []
+        room, too_large = limits.DATA_BYTES, set()
         for path, upload, file, head in sorted(self._found, key=lambda found: finality(*found[:2])):
             with self._noting(path):
                 if formats.foreign_format(path, head):
@@ -59,12 +59,16 @@ class Walk:
                     data = read_whole(file, self._bytes)
                     room -= len(data)
                 else:
-                    left_out.append(path)
-                    raise Unreadable(f"was left out: files besides code may take {limits.DATA_BYTES // MB} MB.")
+                    too_large.add(path)
+                    raise Skipped(f"was left out: files besides code may take {limits.DATA_BYTES // MB} MB.")
                 # Canvas calls a second upload of `util.py` `util-1.py`, and an import must find that one.
                 is_replaced = newest.setdefault(uncounted(path), upload) > upload and path == uncounted(path)
                 files[_moved_aside(path, files) if is_replaced or path in files else path] = data
-        return Upload(files, tuple(self._notes), tuple(self._skipped), tuple(left_out))
+        data_files = {
+            path: note for path, note in self._skipped.items() if path in too_large or files and holds_no_answer(path)
+        }
+        skipped = tuple(note for path, note in self._skipped.items() if path not in data_files)
+        return Upload(files, tuple(self._notes), skipped, data_files)
 
     @contextmanager
     def _noting(self, path: str) -> Iterator[None]:
@@ -74,10 +78,8 @@ class Walk:
         except (Unreadable, OSError) as error:
             cause = f"could not be read: {error.strerror}." if isinstance(error, OSError) else error
             self._notes.append(note := f"{path.lstrip('/')} {cause}")
-            if isinstance(error, (Skipped, OSError)) and not (
-                is_for_people(path) or is_hidden(path.rpartition("/")[2])
-            ):
-                self._skipped.append(note)
+            if isinstance(error, (Skipped, OSError)):
+                self._skipped[path] = note
 
 
 def read_whole(file: File, budget: Budget) -> bytes:

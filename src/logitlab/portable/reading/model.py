@@ -15,7 +15,7 @@ class Upload:
     files: dict[str, bytes] = field(repr=False)  # by path, the likeliest final work first
     notes: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()  # the notes on files that we did not open, and that may hold work
-    left_out: tuple[str, ...] = ()  # the data files past the limit
+    left_out: dict[str, str] = field(default_factory=dict)  # those on the data that we did not keep, by path
 
     @cached_property
     def digest(self) -> str:

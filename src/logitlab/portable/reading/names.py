@@ -11,6 +11,10 @@ _KNOWN_SUFFIXES = re.compile(
     re.IGNORECASE,
 )
 _CODE_SUFFIX = re.compile(r"\.(py[3w]?|ipynb)( ?\(\d+\)|-\d+)?(\.(txt|json))*\s*$", re.IGNORECASE)
+_NO_ANSWER = re.compile(
+    r"\.(pdf|docx?|odt|rtf|pages|pptx?|md|txt|log|png|jpe?g|gif|heic|mp4|mov|[ct]sv|xlsx?|json|np[yz]|pkl|parquet)$",
+    re.IGNORECASE,
+)
 _UPLOAD_COUNTER = re.compile(r"( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+$")
 _BACKUP = re.compile(r"(?P<original>.+?)(~|\.(bak|orig|sw[op]|save|tmp))", re.IGNORECASE)
 
@@ -74,9 +78,9 @@ def is_code_name(name: str) -> bool:
     return bool(_CODE_SUFFIX.search(name))
 
 
-def is_for_people(name: str) -> bool:
-    """Tell a document or a picture, which holds nothing that could be graded."""
-    return bool(re.search(r"\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|gif|heic|mp4|mov)$", name, re.IGNORECASE))
+def holds_no_answer(name: str) -> bool:
+    """Tell a document, a picture or data by its name alone."""
+    return bool(_NO_ANSWER.search(name)) and not is_code_name(name) or is_hidden(name.rpartition("/")[2])
 
 
 def is_litter(name: str, *, folder: bool) -> bool:
@@ -130,6 +134,7 @@ def finality(path: str, upload: int = 0) -> tuple[object, ...]:
         not is_final(path),
         path.count("/"),
         re.sub(r"(?<![a-z])v(?=\d)|[\W\d_]", "", plain.lower()),
+        bool(re.search(r"(?<![a-z])v(ersion)?[ _]?0*[01](?![\d.])", plain.lower())),  # `lab`, then `lab_v1`
         [*(-int(number) for number in re.findall(r"\d{1,14}", plain)), 1],  # `lab (2)`, `lab (1)`, `lab`
         path,
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from .. import versions
 from ..answers import remarks
 from ..answers.statements import IMPORTS, Statement
 from ..answers.uses import Uses
@@ -18,25 +19,48 @@ class Causes:
     def __init__(self, work: Work) -> None:
         self._work = work
         self.skipped: dict[Statement, Failure] = {}
+        self._setters: dict[str, Statement] = {}  # the first to fail, for each name
+        stars = {origin for script in work.scripts for s in script.binders.get("*", []) for _, origin in s.imports}
+        self._has_numpys_names = not stars.isdisjoint(["numpy.*", "pylab.*", "matplotlib.pylab.*"])
 
     def note(self, statement: Statement, failure: Failure | None) -> None:
         self.skipped.pop(statement, None)
-        self.skipped.update({statement: failure} if failure else {})
+        if failure:
+            self.skipped[statement] = failure
+            for name in statement.binds:
+                self._setters.setdefault(name, statement)
 
     def describe(self, error: BaseException) -> Failure:
         """A name that is absent because an import failed needs what that import needed."""
         failure = Failure.of(error, self._work.locate)
-        setter = self._failed_setter(failure)
-        return replace(failure, needs=failure.needs or self.skipped[setter].needs) if setter else failure
+        needs = self.skipped[setter].needs if (setter := self._failed_setter(failure)) else ""
+        if isinstance(error, NameError) and self._has_numpys_names:
+            needs = needs or versions.raised_for(AttributeError(f"module 'numpy' has no attribute {error.name!r}"))
+        return replace(failure, needs=failure.needs or needs)
 
     def notes(self) -> list[str]:
-        place = self._work.place_of
-        return [f"{place(s, quote=False)} {failure.summary}, and was skipped" for s, failure in self.skipped.items()]
+        """Name each skipped statement, but only count those that failed for want of what another would have set."""
+        ordered = sorted(self.skipped.items(), key=lambda item: (item[0].file, item[0].index))
+        first = [
+            (statement, failure) for statement, failure in ordered if self._failed_setter(failure) in (None, statement)
+        ]
+        place, later = self._work.place_of, len(ordered) - len(first)
+        notes = [f"{place(statement, quote=False)} {failure.summary}, and was skipped" for statement, failure in first]
+        return notes + [f"Statements that then lacked a name, and were skipped too: {later}"] * bool(later)
+
+    def on_versions(self, uses: Uses) -> list[str]:
+        answer = uses.answer
+        if answer.strength == Strength.DEFINED and (failure := self.skipped.get(statement := answer.statements[0])):
+            place = self._work.place_of(statement)
+            return [
+                f"The last definition of {answer.name} {failure.summary}, so an earlier one was marked\n  at {place}"
+            ]
+        return list(remarks.on_versions(self._work, answer))
 
     def that_matter(self, uses: Uses) -> list[Statement]:
-        """Return the skipped statements that would have set or changed something that the answer uses."""
-        variables = {name for s in uses.statements if not s.is_definition for name in s.binds}
-        return [s for s in self.skipped if s.binds & uses.names or s.changes & variables]
+        """Return the skipped statements that would have defined the answer, or set or changed what it uses."""
+        names, own = uses.names - {uses.answer.name}, uses.answer.statements
+        return [s for s in self.skipped if s in own or s.binds & names or s.changes & uses.variables]
 
     def silent_needs(self, uses: Uses) -> list[str]:
         """A skipped import shows as a NameError, but a skipped assignment may only change the values."""
@@ -83,7 +107,7 @@ class Causes:
         if not (name := _absent_name(failure)):
             return None
         wanted = [name, "*"] if failure.kind == "NameError" else [name]
-        return next((statement for each in wanted for statement in self.skipped if each in statement.binds), None)
+        return next((self._setters[each] for each in wanted if self._setters.get(each) in self.skipped), None)
 
     def _unwritten_helpers(self, uses: Uses, failure: Failure) -> Iterator[str]:
         unwritten = [name for name in uses.helpers if name not in self._work.answers]

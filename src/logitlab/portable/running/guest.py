@@ -41,6 +41,7 @@ SEED = 0
 FIRST_DRAWS = random.Random(SEED).random(), np.random.RandomState(SEED).random()
 FOLDER = "submission"
 INDIRECT_ACCESS = {"__import__", "__builtins__", "importlib", "pkgutil", "pydoc", "modules", "eval", "exec", "pickle"}
+RESTORED = "Later code deletes the name {} or gives it a value, so the function that it last held was marked."
 MOST_SCRATCH_HELP = 200  # calls of a right helper from top-level code, which may make millions
 
 
@@ -84,20 +85,23 @@ class Guest:
         """Run the file as far as the reading goes. Return None if this process is past that, or spoilt."""
         self._exercise.close()
         uses = self._current = self._uses(reading.name)
-        answer, script = uses.answer, self._work.scripts[uses.answer.file]
-        end = answer.end if reading.early else len(script.statements)
+        file, end = reading.view.file, reading.view.end
+        end = len(self._work.scripts[file].statements) if end is None else end
         if not self._state:
-            self._begin(reading, answer.file)
+            self._begin(reading)
         elif self._state.has_changed() or self._position > end:
             return None
         if not self._state or self._position < end:
-            self._run, self._position = self._loader.run(answer.file, end), end
+            self._run, self._position = self._loader.run(file, end), end
             self._state = State((run.namespace for run in self._loader.runs), sorted(self._names))
         self._select(reading.name, banned)
         causes = self._loader.causes
         return {
             "problem": None if self._is_function else self._problem(uses),
-            "was_restored": reading.name in self._run.restored,
+            "remarks": [
+                *causes.on_versions(uses),
+                *[RESTORED.format(reading.name)] * (reading.name in self._run.restored),
+            ],
             "notes": causes.notes(),
             "skipped": [astuple(causes.skipped[statement]) for statement in causes.that_matter(uses)],
             "needs": causes.silent_needs(uses),
@@ -118,18 +122,22 @@ class Guest:
         return self._loader.causes.explain(self._current, failure)
 
     def noticed(self) -> dict[str, str]:
-        """Return the requirements that the public calls have shown."""
+        """Return the requirements that the calls have shown by a warning."""
         return self._noticed
+
+    def lacking(self) -> list[str]:
+        return list(filter(versions.is_lacking, self._noticed))
 
     def drew_lots(self) -> bool:
         """Say whether a shared generator has moved on since the answer was loaded."""
         return (random.random(), np.random.random()) != FIRST_DRAWS
 
-    def _begin(self, reading: Reading, file: int) -> None:
+    def _begin(self, reading: Reading) -> None:
         work = self._work
-        every = [self._uses(name) for name, answer in work.answers.items() if answer.file == file]
-        self._needed = {statement for uses in every for statement in uses.statements}
+        every = [self._uses(name) for name, each in work.answers.items() if reading.view.file in (each.file, each.home)]
         self._names = set[str]().union(*(uses.names for uses in every))
+        self._needed = {statement for uses in every for statement in uses.statements}
+        self._variables = set[str]().union(*(uses.variables for uses in every))
         arities = {name: len(work.exercises[name].parameters) for name in reading.stand_ins}
         stand_ins: Any = {name: partial(stand_in, name, n, ask=self._ask_helper) for name, n in arities.items()}
         self._loader = Loader(work, self._scratch, self._timed, stand_ins)
@@ -145,8 +153,7 @@ class Guest:
         with suppress(OSError):
             stack.callback(_change_folder, Path.cwd())
         self._noticed: dict[str, str] = {}
-        if self._brief.public:
-            stack.enter_context(versions.noticing_conversions(self._noticed))
+        stack.enter_context(versions.noticing(self._noticed))
         if hasattr(signal, "alarm"):
             signal.alarm(0)
         words = frozenset[str]().union(*(script.words for script in self._work.scripts))
@@ -171,7 +178,9 @@ class Guest:
 
     def _announce(self) -> float | Failure:
         """Say which statement runs now, if any, and learn how long it may."""
-        step = Step.of(self._steps[-1], self._steps[-1] in self._needed) if self._steps else None
+        step = None
+        for statement in self._steps[-1:]:
+            step = Step.of(statement, statement in self._needed or not self._variables.isdisjoint(statement.changes))
         grant: float | Failure = self._ask("step", step)
         # An interrupt that was meant for the statement before must not hit this one.
         self._interruptible_from = time.monotonic() + (grant / 2 if isinstance(grant, float) else 0)

@@ -13,12 +13,11 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from ..answers.script import Script
+from ..answers.script import LIBRARIES, Script
 from ..answers.work import Work
 
 Finder = Callable[[str, Sequence[str] | None], ModuleSpec | None]
 
-LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "matplotlib"}
 AT_START_UP = {"abc", "codecs", "io", "math", "os", "site", "stat", *sys.builtin_module_names}
 
 

@@ -14,6 +14,7 @@ from types import ModuleType
 import numpy as np
 
 from ..answers.script import Script
+from ..answers.statements import ASSIGNMENTS, FUNCTIONS, IMPORTS
 from ..answers.work import Strength, Work
 from ..reading import formats
 from ..reading.decoding import script as script_document
@@ -25,6 +26,8 @@ from .importing import Importer
 from .links import Link
 from .run import Function, Namespace, Run, StandIns, Timer
 from .scratch import Scratch
+
+SETTERS = (*ASSIGNMENTS, *FUNCTIONS, *IMPORTS, ast.ClassDef, ast.Return)
 
 
 class Loader(ExitStack):
@@ -116,18 +119,18 @@ class Loader(ExitStack):
         for name, signature in self.work.exercises.items():  # `odds.sigmoid`, which was answered in odds.ipynb
             if signature.unit == script.source.module and name not in namespace and (link := self.link(name)):
                 namespace[name] = link
-        if run.import_error and self._is_tried():
+        if run.import_error and self._has_fallback():
             raise run.import_error
 
-    def _is_tried(self) -> bool:
-        """Say whether the student's own `try` is ready for the import in hand to fail."""
+    def _has_fallback(self) -> bool:
+        """Say whether the import in hand stands in a `try` whose handler defines something in its place."""
         places = {(frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe())}
         return any(
             (statement.filename, line) in places
             for run in self.runs
             for statement in run.script.statements
             for node in ast.walk(statement.node)
-            if isinstance(node, ast.Try) and node.handlers
+            if isinstance(node, ast.Try) and any(isinstance(part, SETTERS) for h in node.handlers for part in h.body)
             for line in range(node.lineno, node.handlers[0].lineno)
         )
 

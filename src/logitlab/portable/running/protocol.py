@@ -12,6 +12,7 @@ from typing import IO, Any, Literal, NamedTuple
 import numpy as np
 
 from ..answers.statements import IMPORTS, Statement
+from ..answers.uses import View
 from ..answers.work import Signature
 from ..reading.model import Texts
 
@@ -59,7 +60,7 @@ class Reading:
     """One way to load an answer."""
 
     name: str
-    early: bool = False  # stop at the end of the answer's own cell
+    view: View
     stand_ins: tuple[str, ...] = ()  # the helpers that right ones replace
 
 

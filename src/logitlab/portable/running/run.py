@@ -69,8 +69,7 @@ class Run:
         return self.setting.around(function) if callable(function) and not isinstance(function, Link) else None
 
     def own_names(self) -> Namespace:
-        items = self.namespace.items()
-        return {name: value for name, value in items if self._given.get(name, self) is not value and name[:2] != "__"}
+        return {name: value for name, value in self.namespace.items() if self._is_own(name) and name[:2] != "__"}
 
     def advance(self, end: int | None = None) -> None:
         is_main, self.is_running = self.namespace.get("__name__") == "__main__", True
@@ -81,12 +80,15 @@ class Run:
         # Cells that were moved about may use a name before the line that sets it.
         for _ in range(2):
             failed, self._failed = self._failed, []
-            for statement in (each for each in failed if each.binds - self.own_names().keys()):
+            for statement in (each for each in failed if not all(map(self._is_own, each.binds))):
                 self._execute(statement)
         # `gradient = gradient(X, ...)` is scratch work, and no definition.
         self.restored |= {name for name in self._functions if not callable(self.namespace.get(name))}
         self.namespace.update({name: self.function(name) for name in self._functions})
         self.is_running = False
+
+    def _is_own(self, name: str) -> bool:
+        return name in self.namespace and self.namespace[name] is not self._given.get(name, self)
 
     def _gifts(self) -> Namespace:
         """Return what the file may use without defining it. Every stub imports NumPy, so losing that costs nothing."""
@@ -96,12 +98,13 @@ class Run:
             {"get_ipython": lambda: shell} if script.source.is_notebook else {}
         )
         gifts |= {name: nothing for name in ("display", "check", "plot") if name not in script.binders}
-        for name in script.mentions.intersection(self._work.exercises):
+        wanted = script.mentions.union(script.broken)
+        for name in wanted.intersection(self._work.exercises):
             if name in loader.stand_ins and not loader.link(name):
                 gifts[name] = loader.stand_ins[name](None)
             elif self._is_answered_elsewhere(name):
                 gifts[name] = loader.link(name)
-        return {name: value for name, value in gifts.items() if name in script.mentions}
+        return {name: value for name, value in gifts.items() if name in wanted}
 
     def _reset(self) -> None:
         for name in self.own_names():

@@ -21,9 +21,9 @@ def stand_in(name: str, arity: int, own: Any, ask: Ask) -> Callable[..., Any]:
 
     def right(*args: Any, **kwargs: Any) -> Any:
         values = (*args, *kwargs.values())
-        if len(args) > arity and own:  # what the extra arguments mean is not known
-            return own(*args, **kwargs)
-        if signature and len(args) != arity:
+        if len(args) >= arity:  # the student's own extras, such as a clip
+            values = args[:arity]
+        elif signature:
             bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             values = bound.args[:arity]
@@ -32,6 +32,8 @@ def stand_in(name: str, arity: int, own: Any, ask: Ask) -> Callable[..., Any]:
             return own(*args, **kwargs)
         if outcome.failure:
             raise ValueError(f"{name} cannot take these arguments")
+        if values and hasattr(first := values[0], "iloc") and np.shape(outcome.value) == first.shape:
+            return type(first)(outcome.value, index=first.index, copy=True)  # NumPy keeps a pandas object one
         return np.float64(outcome.value) if isinstance(outcome.value, float) else fresh(outcome.value)
 
     right.__name__ = name

@@ -3,7 +3,9 @@
 import builtins
 import hashlib
 import math
+import os
 import pickle
+import sys
 import threading
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -14,7 +16,7 @@ import numpy as np
 
 
 class State:
-    """Notes NumPy, Python and the student's globals of these names, as the run of their file has left them."""
+    """Notes NumPy, Python, the settings and the globals of these names, as the run of a file has left them."""
 
     def __init__(self, namespaces: Iterable[dict[str, Any]], names: Collection[str]) -> None:
         self._shared = [(vars(module), dict(vars(module))) for module in (np, np.linalg, math, builtins)]
@@ -28,6 +30,8 @@ class State:
     def _globals(self) -> bytes:
         digest = hashlib.sha256()
         pickler = _ByContent(SimpleNamespace(write=digest.update))
+        with suppress(Exception):
+            pickler.dump([dict(os.environ), sys.modules["sklearn"].get_config() if "sklearn" in sys.modules else None])
         for namespace in self._namespaces:
             for name in self._names:
                 with suppress(Exception):

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,12 +63,10 @@ class Saved:
         if name not in self._functions:
             if lack := self.lack(name):
                 raise NameError(lack)
-            answer = self.work.answers[name]
-            function = self.run(answer.file).lent(name)
-            if not self._passes(name, function) and Uses(self.work, answer).has_work_below:
-                early = self.run(answer.file, answer.end).lent(name)
-                function = early if self._passes(name, early) else function
-            if not function:
+            views = Uses(self.work, self.work.answers[name]).views
+            functions = (self.run(view.file, view.end).lent(name) for view in views)
+            right = next((function for function in functions if self._passes(name, function)), None)
+            if not (function := right or self.run(views[0].file).lent(name)):
                 raise NameError(f"the definition of {name} in {self.file_of(name)} fails. Check it there first.")
             self._functions[name] = function
         return self._functions[name]
@@ -119,21 +117,26 @@ class _Timer:
 
 
 @contextmanager
-def _undisturbed(folder: Path) -> Iterator[None]:
-    """Another file's scratch work must not show its figures here, or move this notebook's random numbers."""
+def unseen() -> Iterator[None]:
+    """Keep the figures and displays of code that is being checked out of the notebook."""
 
     def figures() -> set[int]:
         return set(pyplot.get_fignums()) if (pyplot := sys.modules.get("matplotlib.pyplot")) else set()
 
-    def close_figures(before: set[int] = figures()) -> None:  # noqa: B008
+    before, capture = figures(), sys.modules.get("IPython.utils.capture")
+    try:
+        with capture.capture_output(stdout=False, stderr=False) if capture else nullcontext():
+            yield
+    finally:
         for number in figures() - before:
             sys.modules["matplotlib.pyplot"].close(number)
 
-    with ExitStack() as undo:
+
+@contextmanager
+def _undisturbed(folder: Path) -> Iterator[None]:
+    """Another file's scratch work must not move this notebook's random numbers."""
+    with ExitStack() as undo, unseen():
         undo.callback(np.random.set_state, np.random.get_state())
-        undo.callback(close_figures)
         undo.callback(vars(sys).update, path=sys.path)
         sys.path = [*sys.path, str(folder)]  # for the student's packages
-        if capture := sys.modules.get("IPython.utils.capture"):
-            undo.enter_context(capture.capture_output(stdout=False, stderr=False))
         yield

@@ -4,12 +4,13 @@ import argparse
 import difflib
 import io
 import sys
+from functools import partial
 from pathlib import Path
 
 from ..checking.text import printable
 from .folder import Folder
 from .library import Library
-from .report import Summary
+from .report import Report, Summary
 
 
 def main(script: str) -> None:
@@ -27,8 +28,18 @@ def main(script: str) -> None:
 
     names = [name for name, entry in exercises.items() if not wanted or name in wanted or entry.unit in wanted]
     with Folder(Path(script).resolve().parent, library) as folder:
-        summary = Summary.of(names, folder.check)
+        summary = Summary.of(names, partial(_check, folder))
     print(summary.reports[0] if len(names) == 1 else summary)
     for note in folder.notes:
         print(f"Note: {printable(note)}")
     sys.exit(0 if summary.fine else 1)
+
+
+def _check(folder: Folder, name: str) -> Report:
+    """Show on a terminal which exercise is being waited for."""
+    if not sys.stderr.isatty():
+        return folder.check(name)
+    print(line := f"Checking {name}...", end="\r", file=sys.stderr, flush=True)
+    report = folder.check(name)
+    print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+    return report

@@ -27,7 +27,7 @@ from ..reading.tree import Node, as_submission, disk_node
 from ..running.protocol import LAUNCHER, VARIABLES, Brief, Limits
 from .library import ROOT, Library
 from .public import NO_CASES, calls_of, report_of, verdict_of
-from .report import Report
+from .report import Report, blaming
 from .timing import BY_THE_USER
 
 STOP = Failure(TIMEOUT, BY_THE_USER)
@@ -69,7 +69,7 @@ class Folder(ExitStack):
     def check(self, name: str) -> Report:
         found = self._outline.answers[name]
         try:
-            report = self._check_alone(name).blaming(map(self._check_alone, found.helpers))
+            report = blaming(name, found.helpers, self._check_alone)
         except (Interrupted, MachineFault) as error:
             if not self._interrupted:
                 return Report(name, "failed", f"It could not be checked: {error}.")
@@ -79,7 +79,7 @@ class Folder(ExitStack):
         requirements = versions.used_by(found.code, found.imports) | self._noticed.get(name, {})
         return report.warning(self._library.warnings(requirements)) if report.fine else report
 
-    def start(self, memory_mb: int, warm: Sequence[str] = ()) -> Session:
+    def start(self, memory_mb: int, warm: Sequence[str] | None) -> Session:
         if self._interrupted:
             raise Interrupted
         folder, package = TemporaryDirectory(ignore_cleanup_errors=True), str(Path(__file__).parents[1])
@@ -105,9 +105,9 @@ class Folder(ExitStack):
         entry, found = self._library.exercises[name], self._outline.answers[name]
         if found.state == "missing":
             advice = f"Write it in {entry.unit}.ipynb or {entry.unit}.py, and save."
-            return Report(name, "missing", "\n".join([*found.remarks, advice]))
+            return Report(name, "missing", "\n".join([*found.doubts, advice]))
         if found.state == "broken":
-            return Report(name, "failed", "\n".join(found.remarks))
+            return Report(name, "failed", "\n".join(found.doubts))
         if not entry.has_cases or not calls_of(self.sheet(name)):
             return Report(name, "unchecked", NO_CASES)
         marked = self._marker.mark(name, Limits(entry.seconds), entry.banned)

@@ -6,6 +6,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -17,13 +18,13 @@ from ..answers.uses import Uses
 from ..checking.calling import quiet
 from ..running.importing import after_import, finding
 from ..running.links import Link
-from .borrowing import Saved, stamp_of
+from .borrowing import Saved, stamp_of, unseen
 from .drawing import Picture, draw
 from .history import History
 from .library import Library
 from .namespace import helpers_of, is_stub, lend, watching_shortcuts
 from .public import check_here
-from .report import Report, Summary
+from .report import Report, Summary, blaming
 
 CELL = re.compile(r"ipython-input-|[/\\]ipykernel_\d+[/\\]")  # in the file name of a cell's code
 NOT_LOADED = "This assignment is graded by logitlab, which nbgrader has not loaded. Run `logitlab nbgrader` again.\n"
@@ -123,7 +124,7 @@ class Notebook:
 
     def _check(self, name: str) -> Report:
         helpers = helpers_of(name, self._namespace, self._exercises)
-        report = self._check_alone(name).blaming(map(self._check_alone, helpers))
+        report = blaming(name, helpers, cache(self._check_alone))
         unchecked = [h for h in helpers if self._is_borrowed(h) and not self._exercises[h].has_cases]
         if report.state == "failed" and unchecked:
             return report.adding(f"This used your {' and '.join(unchecked)} as last saved. Does its own check pass?")
@@ -143,13 +144,14 @@ class Notebook:
                 name, "missing", near[0] if near else todo if function else f"Run the cell that defines {name}."
             )
         if not callable(function):
-            return Report(name, "missing", f"The name {name} now holds a value. Run the cell that defines it again.")
+            return Report(name, "failed", f"The name {name} now holds a value. Run the cell that defines it again.")
         if not entry.has_cases:
             return Report(name, "unchecked")
         noticed: dict[str, str] = {}
         with (
             quiet(),
-            versions.noticing_conversions(noticed),
+            unseen(),
+            versions.noticing(noticed),
             watching_shortcuts(entry.banned, self._namespace) as watch,
         ):
             packages = [ban for ban in entry.banned if "." not in ban]

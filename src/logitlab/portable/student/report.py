@@ -54,16 +54,6 @@ class Report:
     def warning(self, warnings: Sequence[str]) -> "Report":
         return replace(self.adding(*warnings), warnings=bool(warnings))
 
-    def blaming(self, helpers: Iterable["Report"]) -> "Report":
-        """The grader would put a right helper in place of a wrong one. Here, the student is sent to mend it."""
-        if self.state != "failed" or self.stop:
-            return self
-        culprit = next((helper for helper in helpers if helper.state in ("failed", "missing")), None)
-        if culprit is None:
-            return self
-        advice = f"{self.name} calls {culprit.name}, which is {culprit.label}. Start there: the fault may be all in it."
-        return replace(self, text=f"{advice}\n\n{culprit.text}", stop=culprit.stop)
-
     def __str__(self) -> str:
         body = "\n".join(f"    {printable(line)}".rstrip() for line in self.text.split("\n"))
         return f"{self.heading}\n{body}".rstrip()
@@ -76,9 +66,19 @@ class Report:
         return _panel(self.state, f"<b>{escape(self.heading)}</b>{body}")
 
 
+def blaming(name: str, helpers: Sequence[str], check: Callable[[str], Report]) -> Report:
+    """The grader would put a right helper in place of a wrong one. Here, the student is sent to mend it."""
+    culprit = next((report for report in map(check, helpers) if not report.fine), None)
+    # A helper that does not end would only be waited for again.
+    if not (culprit and culprit.stop) and ((report := check(name)).state != "failed" or report.stop or not culprit):
+        return report
+    advice = f"{name} calls {culprit.name}, which is {culprit.label}. Start there: the fault may be all in it."
+    return Report(name, "failed", f"{advice}\n\n{culprit.text}", culprit.stop)
+
+
 @dataclass(frozen=True)
 class Summary:
-    """Many reports: a line for each, and the first failure in full."""
+    """Many reports: a line for each, and in full the first failure and the first that did not end."""
 
     reports: Sequence[Report]
 
@@ -114,7 +114,8 @@ class Summary:
     @property
     def first_failure(self) -> list[Report]:
         failures = [report for report in self.reports if report.state == "failed"]
-        return [report for report in failures if report.interrupted] or failures[:1]
+        stopped = [report for report in failures if report.interrupted] or [each for each in failures if each.stop]
+        return list(dict.fromkeys([*stopped[:1], *failures[: not self.interrupted]]))
 
     def __str__(self) -> str:
         lines = "\n".join(f"{report.label:17}{report.name}" for report in self.reports)
