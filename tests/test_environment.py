@@ -284,7 +284,7 @@ def test_each_listed_feature_worked_once_and_is_recognised_where_it_fails():
     subprocess.run([python, "-c", "\n".join([SETTING, *USES])], check=True, capture_output=True)
     exec(SETTING, names := {})
     for feature, use in zip(versions.FEATURES, USES, strict=True):
-        assert list(versions.used_by(use, ["sklearn.model_selection.*"] * ("*" in use))) == [feature.requirement]
+        assert list(versions.used_by(use, ["sklearn.model_selection.*"] * ("import *" in use))) == [feature.requirement]
         try:
             exec(use, names)
         except Exception as error:

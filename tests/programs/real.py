@@ -16,7 +16,7 @@ VERDICT = """
 import numpy
 try:
     probes = [0.0, 2.0, -1000.0, 1000.0, numpy.array([-800.0, -30.0, -4.5, -0.3, 1.0, 9.0, 800.0])]
-    verdict = all(numpy.allclose(sigmoid(z), (1 + numpy.tanh(z / 2)) / 2, 1e-7, 1e-9) for z in probes)
+    verdict = False not in [numpy.allclose(sigmoid(z), (1 + numpy.tanh(z / 2)) / 2, 1e-7, 1e-9) for z in probes]
 except Exception:
     verdict = False
 """

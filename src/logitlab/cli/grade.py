@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 LAYOUTS = click.Choice(["plain", "canvas", "moodle", "gradescope", "nbgrader"], case_sensitive=False)
 NEEDS_ADVICE = (
     "To let their failures count, put `missing libraries: count` in decisions.yaml. To run them, add the lines below "
-    "to your course.toml (`logitlab init DIR --seed 0` makes one with the bundled cases), and grade again with that --course."
+    "to your course.toml (`logitlab init DIR --seed 0` makes one with the bundled cases), and grade again with that "
+    "--course."
 )
 REMEMBERED = click.Choice(["course", "only", "seed", "roster", "layout", "assignment"], case_sensitive=False)
 

@@ -18,7 +18,11 @@ class Link:
         self.__doc__ = f"Your {name}, from the files saved beside this one."
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._find(self.__name__)(*args, **kwargs)
+        return self._linked()(*args, **kwargs)
+
+    def _linked(self) -> Any:
+        """By this frame's name, `shortcuts` tells the other file's scratch work from the answer's own calls."""
+        return self._find(self.__name__)
 
 
 class Setting:
