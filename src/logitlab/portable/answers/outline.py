@@ -1,6 +1,6 @@
 """What a submission's text tells of each answer, as plain data. It is drawn up before any of the code runs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ from .. import versions
 from ..reading.model import Broken, Cell, Submission
 from . import remarks
 from .script import Script
+from .statements import FUNCTIONS
 from .uses import Uses, View
 from .work import Work
 
@@ -39,8 +40,9 @@ class Outline:
     answers: dict[str, Found]
 
     @staticmethod
-    def of(submission: Submission, work: Work, names: Iterable[str], uses: Callable[[str], Uses]) -> "Outline":
-        answers = {name: _found(work, name, uses) for name in names}
+    def of(submission: Submission, work: Work, names: Sequence[str], uses: Callable[[str], Uses]) -> "Outline":
+        unasked = work.exercises.keys() - names
+        answers = {name: _found(work, name, uses, unasked) for name in names}
         rivals = [note for name in answers for note in remarks.rival_attempts(work, name)]
         return Outline(bool(submission.files), [*submission.notes, *rivals], answers)
 
@@ -51,7 +53,7 @@ class Outline:
         return Outline(data["readable"], data["notes"], answers)
 
 
-def _found(work: Work, name: str, uses: Callable[[str], Uses]) -> Found:
+def _found(work: Work, name: str, uses: Callable[[str], Uses], unasked: set[str]) -> Found:
     if not (answer := work.answers.get(name)):
         advice, code = remarks.near_miss(work, name) or (remarks.why_missing(work, name), "")
         return Found("missing", code, [advice])
@@ -60,14 +62,11 @@ def _found(work: Work, name: str, uses: Callable[[str], Uses]) -> Found:
         code, python = cell.lines(broken.first_line, broken.last_line), _python(work.scripts[answer.home], cell, broken)
         why = [remarks.why_unreadable(work, answer)]
         return Found("broken", code, why, newer_python=python)
-    return _written(work, uses(name))
+    return _written(work, uses(name), unasked)
 
 
-def _written(work: Work, uses: Uses) -> Found:
+def _written(work: Work, uses: Uses, unasked: set[str]) -> Found:
     answer = uses.answer
-    words = frozenset().union(*(script.mentions for script in uses.scripts))
-    if any("pylab" in script.words for script in uses.scripts):
-        words |= {"matplotlib"}
     unreadable = [
         (script, *script.broken[name]) for script in uses.scripts for name in uses.names & script.broken.keys()
     ]
@@ -77,11 +76,23 @@ def _written(work: Work, uses: Uses) -> Found:
         list(remarks.on_form(work, answer)),
         uses.views,
         uses.helpers,
-        sorted({name for roots, names in LIBRARIES.items() if words & set(roots.split()) for name in names.split()}),
+        _libraries(uses.scripts, unasked),
         not uses.mentions.isdisjoint(SOURCES_OF_CHANCE.split()),
         uses.imports,
         max((_python(*each) for each in unreadable), default=""),
     )
+
+
+def _libraries(scripts: list[Script], unasked: set[str]) -> list[str]:
+    """The answers to other exercises do not count, unless the rest of the code names one."""
+    statements = [statement for script in scripts for statement in script.statements]
+    wanted = (each for each in statements if not (isinstance(each.node, FUNCTIONS) and each.node.name in unasked))
+    words = frozenset().union(*(statement.mentions for statement in wanted))
+    if words & unasked:
+        words = words.union(*(script.mentions for script in scripts))
+    if any("pylab" in script.words for script in scripts):
+        words |= {"matplotlib"}
+    return sorted({name for roots, names in LIBRARIES.items() if words & set(roots.split()) for name in names.split()})
 
 
 def _python(script: Script, cell: Cell, broken: Broken) -> str:
