@@ -205,6 +205,12 @@ def test_every_reason_against_confinement_is_given():
     assert "Landlock does not work" in refusal and "; OSError: [Errno 38]" in refusal
 
 
+def test_an_answer_that_plots_on_every_call_has_the_time_for_it(tmp_path):
+    plotting = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.savefig('z.png')\n" + SIGMOID_BODY
+    course = odds_course(tmp_path / "course", "[limits.sigmoid]\nseconds = 0.5")
+    assert passed(grade(tmp_path, {"ana.py": with_sigmoid(plotting)}, "--course", course)["ana"]) == set(RIGHT)
+
+
 def test_a_file_with_many_slow_statements_still_gives_its_answers(tmp_path):
     course = odds_course(tmp_path / "course", "[limits]\nseconds = 0.5")
     work = (

@@ -51,7 +51,7 @@ class BankExaminer:
             done = loaded.call(Calls.of(calls))
             return done + [Outcome()] * (len(calls) - len(done))
 
-        may_be_random = loaded.found.names_chance or loaded.ask("drew_lots") is not False
+        may_be_random = loaded.found.names_randomness or loaded.ask("drew_lots") is not False
         outcomes = [[replace(each, may_be_random=may_be_random) for each in of_check] for of_check in loaded.outcomes]
         findings: list[Finding] = self._probes(probe)(call, self.sheet(name), outcomes)
         return findings

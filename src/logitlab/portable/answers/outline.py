@@ -17,7 +17,8 @@ from .work import Work
 _SCIPY = "scipy.special scipy.linalg scipy.optimize scipy.integrate"
 _SKLEARN = "sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.pipeline sklearn.preprocessing"
 LIBRARIES = {"scipy": _SCIPY, "sklearn": f"{_SCIPY} {_SKLEARN}", "pandas matplotlib": "pandas matplotlib.pyplot"}
-SOURCES_OF_CHANCE = "random urandom secrets uuid time datetime id"
+SOURCES_OF_RANDOMNESS = "random urandom secrets uuid time datetime id"
+SIGNS_OF_PLOTTING = "matplotlib pylab seaborn plt plot savefig"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class Found:
     views: list[View] = field(default_factory=list)  # the first is Python's own
     helpers: list[str] = field(default_factory=list)  # the other exercises that it may call
     libraries: list[str] = field(default_factory=list)
-    names_chance: bool = False  # its text names a source of random numbers
+    names_randomness: bool = False  # its text names a source of random numbers
+    plots: bool = False
     imports: list[str] = field(default_factory=list)  # the full names of what it uses
     newer_python: str = ""  # the requirement under which some unreadable part of it may be sound
 
@@ -77,7 +79,8 @@ def _written(work: Work, uses: Uses, unasked: set[str]) -> Found:
         uses.views,
         uses.helpers,
         _libraries(uses.scripts, unasked),
-        not uses.mentions.isdisjoint(SOURCES_OF_CHANCE.split()),
+        not uses.mentions.isdisjoint(SOURCES_OF_RANDOMNESS.split()),
+        not uses.mentions.isdisjoint(SIGNS_OF_PLOTTING.split()),
         uses.imports,
         max((_python(*each) for each in unreadable), default=""),
     )

@@ -14,6 +14,7 @@ from ..running.protocol import Limits, Reading
 from .runner import Loaded, Runner
 from .session import Stopped
 
+FIGURE_SECONDS = 0.5  # more for each case, where an answer makes a plot every time that it is called
 EARLY = "{} was marked as it stood where it was defined, since later code changes it or what it uses."
 STOOD_IN = "This answer was marked with a right {} in place of yours, so that one mistake costs only once."
 
@@ -55,7 +56,8 @@ class Marker:
         """Mark helpers before the answers that call them."""
         found = self._outline.answers[name]
         if found.state == "written":
-            marked = self._best(name, found, limits, banned)
+            figures = sum(len(check.cases) for check in self._examiner.sheet(name).checks) if found.plots else 0
+            marked = self._best(name, found, replace(limits, seconds=limits.seconds + figures * FIGURE_SECONDS), banned)
         else:
             marked = Marked(Verdict("missing" if found.state == "missing" else "error"))
         if marked.verdict.status != "passed":
