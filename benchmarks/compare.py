@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import peers
 from classes import Student, right_class
 
-from logitlab.course import Assignment, open_assignment
+from logitlab.assignments import Assignment, open_assignment
 
 Setup = Callable[[Path, Assignment, list[Student]], peers.Timed]
 PEERS: dict[str, Setup] = {"pytest": peers.pytest, "nbgrader": peers.nbgrader, "otter": peers.otter}

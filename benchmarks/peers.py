@@ -22,7 +22,7 @@ import nbformat
 import numpy as np
 from classes import WITH_SKLEARN, Student, write_scripts
 
-from logitlab.course import Assignment
+from logitlab.assignments import Assignment
 from logitlab.portable.checking.show import size
 from logitlab.workers import usable_cores
 
@@ -48,15 +48,15 @@ def asserts(assignment: Assignment) -> dict[str, list[str]]:
     """Write the test of a usual course for each exercise, from the first cases of our bank."""
     tests = {}
     for task in assignment.tasks:
-        sheet = assignment.bank.sheet(task.name)
+        scheme = assignment.bank.scheme(task.name)
         lines = ["np.random.seed(0)"] if task.name in WITH_SKLEARN else []  # as we do, for sag and saga
-        for case in sorted(sheet.checks[0].cases, key=lambda case: (len(case.accepted), size(case.args)))[:3]:
+        for case in sorted(scheme.checks[0].cases, key=lambda case: (len(case.accepted), size(case.args)))[:3]:
             expected = _common_part(case.accepted)
             lines.append(f"got = {task.name}(*{_literal(case.args)})")
             parts = dict(enumerate(expected)) if isinstance(expected, tuple) else expected
             named = {f"got[{key!r}]": parts[key] for key in parts} if isinstance(parts, dict) else {"got": parts}
             for got, value in named.items():
-                lines.append(f"assert np.allclose({got}, {_literal(value)}, atol={sheet.tolerance.absolute})")
+                lines.append(f"assert np.allclose({got}, {_literal(value)}, atol={scheme.tolerance.absolute})")
         tests[task.name] = lines
     return tests
 

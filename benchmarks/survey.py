@@ -17,7 +17,7 @@ import psutil
 from classes import mixed_class, pool, right_class, write_scripts, wrong_class
 from peers import ENVIRONMENT
 
-from logitlab.course import open_assignment
+from logitlab.assignments import open_assignment
 
 
 def measure(label: str, *args: Any, runs: int = 1) -> None:

@@ -5,7 +5,7 @@ import re
 
 from kit import ROOT
 
-from logitlab.course import open_assignment
+from logitlab.assignments import open_assignment
 
 ENGINE = ROOT / "src" / "logitlab"
 SHARED = ["errors", "files", "tokens", "workers"]

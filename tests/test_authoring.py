@@ -9,8 +9,9 @@ import tomllib
 import pytest
 from kit import ROOT, logitlab, write
 
+from logitlab.assignments import open_assignment
 from logitlab.authoring import building
-from logitlab.course import Bank, Course, open_assignment
+from logitlab.course import Bank, Course
 
 PAGE = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
 SOLUTION, GRADER, SETTINGS = "mine/solutions/ridge.py", "mine/graders/test_ridge.py", "mine/course.toml"
@@ -119,7 +120,7 @@ def test_a_thin_bank_is_topped_up(desk):
     """The wrong answer is right on just the cases that were first drawn."""
 
     def penalties():
-        [check] = Bank.of(Course.open(desk / "mine")).sheet("fit_ridge").checks
+        [check] = Bank.of(Course.open(desk / "mine")).scheme("fit_ridge").checks
         return [case.args[-1] for case in check.cases]
 
     edit(desk / GRADER, "cases=50", "cases=2")
@@ -131,7 +132,7 @@ def test_a_thin_bank_is_topped_up(desk):
     assert marks(desk)["fit_ridge"]["status"] == "failed"
 
 
-TWINS = "for id in ('one', 'two'):\n    fit_ridge.mistake(id, 'Why.', 'How.', fit_ridge.spellings[0].function)"
+TWINS = "for id in ('one', 'two'):\n    fit_ridge.mistake(id, 'Why.', 'How.', fit_ridge.wrong_answers[0].function)"
 FAULTS = {
     "a stale stub": (SOLUTION, "There is no intercept", "No intercept", "ridge.py is out of date"),
     "a wrong example": (SOLUTION, "[1.25]", "[1.5]", "example in the solution's docstring is wrong"),

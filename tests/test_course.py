@@ -4,14 +4,15 @@ import pytest
 from kit import grade, logitlab
 from samples import ANSWERS
 
-from logitlab.course import Course, bank, open_assignment
-from logitlab.handout.sheets import stored_sheet
+from logitlab.assignments import open_assignment
+from logitlab.course import Course, bank
+from logitlab.handout.schemes import stored_scheme
 
 # Noted while collecting, since the first command that runs would renew them.
 COURSE = Course.open()
 STALE_AT_START = bank.stale_units(COURSE, COURSE.bank_folder, COURSE.seed, COURSE.units)
 WHOLE = open_assignment()
-STALE_AT_START += [name for name in WHOLE.catalogue if not stored_sheet(WHOLE, name)]
+STALE_AT_START += [name for name in WHOLE.catalogue if not stored_scheme(WHOLE, name)]
 
 
 @pytest.fixture(scope="module", params=[0, 1], ids="seed {}".format)

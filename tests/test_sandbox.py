@@ -243,7 +243,7 @@ def test_a_full_temporary_disk_gives_no_zero_and_is_not_remembered(tmp_path, roo
 
 def test_where_there_is_no_fork_the_marks_are_the_same(tmp_path):
     """The path of macOS and Windows: a new interpreter for each process, and limits by the watchdog alone."""
-    from logitlab.course import open_assignment
+    from logitlab.assignments import open_assignment
     from logitlab.grading import Grader
     from logitlab.intake import single_entry
     from logitlab.sandbox.host import Sandbox

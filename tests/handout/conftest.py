@@ -3,7 +3,7 @@ import shutil
 import pytest
 from student import Student
 
-from logitlab.course import open_assignment
+from logitlab.assignments import open_assignment
 from logitlab.handout import write_handout
 from tests.kit import twin_environment
 

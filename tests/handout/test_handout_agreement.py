@@ -3,7 +3,7 @@
 import pytest
 from student import SIGMOID
 
-from logitlab.course import open_assignment
+from logitlab.assignments import open_assignment
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.intake import single_entry
 from tests.kit import notebook

@@ -12,7 +12,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from logitlab.authoring.drawing import draw_sheet
+from logitlab.authoring.drawing import draw_scheme
 from logitlab.authoring.loading import load_unit
 from logitlab.authoring.tracing import alternatives
 from logitlab.course import Course
@@ -20,7 +20,7 @@ from logitlab.handout import notebook_of, notebook_pieces
 from logitlab.handout.bundle import PORTABLE
 from logitlab.handout.cases import key_of
 from logitlab.portable.checking.calling import call_all
-from logitlab.portable.checking.sheet import Sheet
+from logitlab.portable.checking.scheme import Scheme
 from logitlab.portable.checking.verdict import judge
 
 UNITS = Course.open().units
@@ -55,9 +55,9 @@ def leaked(lines, texts):
     return lines & shown
 
 
-def verdict_on(sheet, function):
-    outcomes = [call_all(function, [case.args for case in check.cases]) for check in sheet.checks]
-    return judge(sheet, [[alternatives(outcome)[0] for outcome in of_check] for of_check in outcomes])
+def verdict_on(scheme, function):
+    outcomes = [call_all(function, [case.args for case in check.cases]) for check in scheme.checks]
+    return judge(scheme, [[alternatives(outcome)[0] for outcome in of_check] for of_check in outcomes])
 
 
 @pytest.fixture(scope="module")
@@ -85,27 +85,27 @@ def test_no_line_of_a_mistake(texts, assignment):
 def test_no_public_case_is_a_hidden_one(texts, assignment, exercises):
     for exercise in exercises:
         copies = {text for name, text in texts.items() if name.endswith(f"cases/{exercise.name}.json")}
-        checks = [check for text in copies for check in Sheet.from_json(json.loads(text)).checks]
+        checks = [check for text in copies for check in Scheme.from_json(json.loads(text)).checks]
         public = {key_of(case.args) for check in checks for case in check.cases}
-        hidden = {key_of(case.args) for check in assignment.bank.sheet(exercise.name).checks for case in check.cases}
+        hidden = {key_of(case.args) for check in assignment.bank.scheme(exercise.name).checks for case in check.cases}
         assert public or exercise.options
         assert not public & hidden
 
 
 def test_nor_one_of_another_seed(released, assignment):
     for exercise in load_unit(assignment.course, "odds")[::3]:
-        sheets = released[0].sheets[exercise.name], draw_sheet(exercise, 271828)
-        public, hidden = ({key_of(case.args) for check in s.checks for case in check.cases} for s in sheets)
+        schemes = released[0].schemes[exercise.name], draw_scheme(exercise, 271828)
+        public, hidden = ({key_of(case.args) for check in s.checks for case in check.cases} for s in schemes)
         assert not public & hidden
 
 
 def test_a_question_keeps_only_its_letters(texts, assignment):
     everything = "\n".join(texts.values())
-    questions = [sheet for name in assignment.catalogue if (sheet := assignment.bank.sheet(name)).options]
+    questions = [scheme for name in assignment.catalogue if (scheme := assignment.bank.scheme(name)).options]
     assert questions
     for hidden in questions:
-        public = Sheet.from_json(json.loads(texts[f"_checks/cases/{hidden.name}.json"]))
-        assert public == Sheet(hidden.name, [], [], options=dict.fromkeys(sorted(hidden.options)))
+        public = Scheme.from_json(json.loads(texts[f"_checks/cases/{hidden.name}.json"]))
+        assert public == Scheme(hidden.name, [], [], options=dict.fromkeys(sorted(hidden.options)))
         assert list(public.options) == sorted(public.options)
         assert not any(json.dumps(pitfall.explanation)[1:-1] in everything for pitfall in hidden.pitfalls.values())
 
@@ -113,21 +113,23 @@ def test_a_question_keeps_only_its_letters(texts, assignment):
 def test_public_checks_pass_sound_answers_and_name_mistakes(released, assignment, exercises):
     unnamed = []
     for exercise in (exercise for exercise in exercises if not exercise.options):
-        sheet = released[0].sheets[exercise.name]
+        scheme = released[0].schemes[exercise.name]
         for function in [exercise.solution, *exercise.sound_answers]:
-            assert verdict_on(sheet, function).status == "passed", exercise.name
-        for spelling in (spelling for spelling in exercise.spellings if spelling.pitfalls):
-            verdict = verdict_on(sheet, spelling.function)
+            assert verdict_on(scheme, function).status == "passed", exercise.name
+        for spelling in (spelling for spelling in exercise.wrong_answers if spelling.pitfalls):
+            verdict = verdict_on(scheme, spelling.function)
             assert verdict.status != "passed", spelling
             # Stored values cannot recognise an answer that differs from call to call.
-            if spelling.pitfalls[0] not in verdict.pitfalls and verdict == verdict_on(sheet, spelling.function):
+            if spelling.pitfalls[0] not in verdict.pitfalls and verdict == verdict_on(scheme, spelling.function):
                 unnamed.append(f"{exercise.name}: {spelling} is {verdict.status} {verdict.pitfalls}")
     assert not unnamed, "\n".join(unnamed)
 
 
 def test_the_edges_survive(released):
     def inputs(name):
-        return {float(x) for check in released[0].sheets[name].checks for c in check.cases for x in np.ravel(c.args[0])}
+        return {
+            float(x) for check in released[0].schemes[name].checks for c in check.cases for x in np.ravel(c.args[0])
+        }
 
     assert {0.0, 1000.0, -1000.0} <= inputs("sigmoid")
     assert 0.0 in inputs("odds_to_probability")

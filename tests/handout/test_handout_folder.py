@@ -10,7 +10,7 @@ import time
 import pytest
 from student import ENVIRONMENT, GRADIENT, SIGMOID, Student, solution_parts, text_of
 
-from logitlab.course import open_assignment
+from logitlab.assignments import open_assignment
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.handout import write_handout
 from logitlab.intake import single_entry
@@ -122,8 +122,8 @@ def test_an_endless_loop_ends_by_itself(student, text, ctrl_c):
 
 
 def test_a_question_is_checked_for_form_only(student, released):
-    name, sheet = next((name, sheet) for name, sheet in released[0].sheets.items() if sheet.options)
-    for letter in sheet.options:
+    name, scheme = next((name, scheme) for name, scheme in released[0].schemes.items() if scheme.options)
+    for letter in scheme.options:
         student.write("mine.py", f"def {name}(): return {{{letter!r}}}")
         assert student.check(name) == f"{name}: answered\n    You chose {letter}. Only the form is checked here.\n"
     student.write("mine.py", f"def {name}(): return 3")

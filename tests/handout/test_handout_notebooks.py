@@ -23,7 +23,7 @@ def test_solved_notebooks_pass_and_draw(student, released, unit):
     outputs, contents = student.execute(unit), released[0].units[unit]
     assert not outputs["set-up"]
     for task in contents.tasks:
-        expected = "answered" if released[0].sheets[task.name].options else "passed"
+        expected = "answered" if released[0].schemes[task.name].options else "passed"
         assert text_of(outputs[f"{task.name}-check"]).startswith(f"{task.name}: {expected}")
     for plot in contents.plots:
         [picture] = outputs[f"{plot.name}-plot"]

@@ -1,9 +1,9 @@
-"""A public sheet is drawn once, and again only when it has to be."""
+"""A public scheme is drawn once, and again only when it has to be."""
 
 import pytest
 
-from logitlab.course import open_assignment
-from logitlab.handout.sheets import public_sheets
+from logitlab.assignments import open_assignment
+from logitlab.handout.schemes import public_schemes
 from tests.kit import odds_course
 
 
@@ -12,23 +12,23 @@ def course(tmp_path):
     return odds_course(tmp_path)
 
 
-def sheet_of(course):
-    return public_sheets(open_assignment(course, "logit"), ["logit"])["logit"]
+def scheme_of(course):
+    return public_schemes(open_assignment(course, "logit"), ["logit"])["logit"]
 
 
 def test_it_is_kept_until_it_is_damaged_or_its_grader_changes(course):
-    drawn, stored = sheet_of(course).to_json(), course / "graders/bank/public/logit.json.gz"
+    drawn, stored = scheme_of(course).to_json(), course / "graders/bank/public/logit.json.gz"
     written, sound = stored.stat().st_mtime_ns, stored.read_bytes()
-    assert sheet_of(course).to_json() == drawn and stored.stat().st_mtime_ns == written
+    assert scheme_of(course).to_json() == drawn and stored.stat().st_mtime_ns == written
 
     stored.write_bytes(sound[:100])
-    assert sheet_of(course).to_json() == drawn and stored.read_bytes() == sound
+    assert scheme_of(course).to_json() == drawn and stored.read_bytes() == sound
 
     with (course / "graders/test_odds.py").open("a") as grader:
         grader.write("\nlogit.mistake('brand-new', 'Why.', 'How.', lambda p: 7 * p)\n")
-    assert "brand-new" in sheet_of(course).pitfalls
+    assert "brand-new" in scheme_of(course).pitfalls
 
 
 def test_a_course_that_cannot_keep_it_still_gives_it(course):
     (course / "graders/bank/public").write_text("not a folder")
-    assert sheet_of(course).checks
+    assert scheme_of(course).checks

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 from student import SIGMOID
 
+from logitlab.assignments import open_assignment
 from logitlab.cli.progress import Progress
-from logitlab.course import open_assignment
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.intake import fetch, single_entry
 

@@ -20,7 +20,7 @@ UNSTABLE = "def sigmoid(z):\n    return np.exp(z) / (1 + np.exp(z))"
 INVERTED = "def probability_to_odds(p):\n    return (1 - p) / p"
 
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload([*MAINS.values(), "logitlab.nbgrader.source", "pytest"])
+_forks.set_forkserver_preload([*MAINS.values(), "logitlab.integrations.nbgrader.source", "pytest"])
 
 
 def _main(line, folder, environment, log):

@@ -1,8 +1,8 @@
 """Results written directly, for the classes that are slow or impossible to get by grading."""
 
-from logitlab.gradebook import Gradebook
+from logitlab.records.gradebook import Gradebook
+from logitlab.records.results import GradedExercise, Mark, Provenance, Results, Student
 from logitlab.reports import write_reports
-from logitlab.results import Exercise, Mark, Provenance, Results, Student
 
 POINTS = 4.0
 
@@ -21,7 +21,7 @@ def student(student_id, *marks, **fields):
 def save(folder, students):
     names = students[0].exercises if students else ["task_0", "task_1"]
     provenance = Provenance("1.0", "a" * 64, "b" * 64, "c" * 64, {}, "kernel")
-    Results("A course", 0, provenance, [Exercise(name, "unit", POINTS) for name in names], students).save(folder)
+    Results("A course", 0, provenance, [GradedExercise(name, "unit", POINTS) for name in names], students).save(folder)
     return Gradebook.open(folder)
 
 

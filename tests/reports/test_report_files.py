@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 from made_up import mark, report, save, student
 
-from logitlab.course import open_assignment
+from logitlab.assignments import open_assignment
 from logitlab.grading.teaching import LESSONS, read_lessons
 from logitlab.portable.checking.general import GENERAL
 from tests import kit

@@ -5,7 +5,7 @@ import random
 import classmates
 from made_up import mark, save, student
 
-from logitlab.gradebook import Gradebook
+from logitlab.records.gradebook import Gradebook
 from logitlab.reports.overlap import SOLUTIONS
 from logitlab.reports.similarity import pairs_worth_a_look, shared_lines
 from logitlab.tokens import run_hashes

@@ -11,19 +11,19 @@ from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from logitlab.assignments import Task, open_assignment
 from logitlab.auditing.mistakes import general_mistakes, verdict_of
 from logitlab.auditing.mutants import mutants_of
 from logitlab.authoring.building import stale_stubs
-from logitlab.authoring.exercise import Exercise, Spelling
+from logitlab.authoring.exercise import Exercise, WrongAnswer
 from logitlab.authoring.loading import load_unit
-from logitlab.course import Task, open_assignment
 from logitlab.grading import OWN_WORK
 from logitlab.grading.grader import GraderOnDemand
 from logitlab.grading.solutions import read_work
 from logitlab.intake import fetch, single_entry
 from logitlab.portable.answers.uses import Uses
 from logitlab.portable.reading.model import Upload
-from logitlab.results import Mark
+from logitlab.records.results import Mark
 from logitlab.workers import run_all
 
 MUTANT_SECONDS = 2.0  # some mutants never end
@@ -43,7 +43,7 @@ COUNTS = (
 
 
 @dataclass
-class Report:
+class Audit:
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
 
@@ -57,51 +57,51 @@ class Report:
         return [*(f"{self.counts[name]:7} {name}" for name in COUNTS), f"{len(self.faults):7} faults"]
 
 
-def audit_course(root: Path | None, only: str | None, seed: int | None) -> Report:
+def audit_course(root: Path | None, only: str | None, seed: int | None) -> Audit:
     with TemporaryDirectory() as banks:
         assignment = open_assignment(root, only, seed, Path(banks))
-    report = Report(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale_stubs(assignment)])
+    audit = Audit(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale_stubs(assignment)])
     parts = {task.name: part for task, part in run_all(_Auditor(assignment, OWN_WORK), assignment.tasks)}
     for task in assignment.tasks:
-        report.counts += parts[task.name].counts
+        audit.counts += parts[task.name].counts
         grader = assignment.course.grader_file(task.listing.unit).relative_to(assignment.course.root)
-        report.faults += [f"{grader}: {task.name}: {fault}" for fault in parts[task.name].faults]
-    return report
+        audit.faults += [f"{grader}: {task.name}: {fault}" for fault in parts[task.name].faults]
+    return audit
 
 
 class _Auditor(GraderOnDemand):
-    def __call__(self, task: Task) -> Report:
-        sheet = self.grader.sheet(task.name)
-        exercise, report = self._unit(task.listing.unit)[task.name], Report()
-        report.counts.update(exercises=1, pitfalls=len(sheet.pitfalls), cases=sum(len(c.cases) for c in sheet.checks))
+    def __call__(self, task: Task) -> Audit:
+        scheme = self.grader.scheme(task.name)
+        exercise, audit = self._unit(task.listing.unit)[task.name], Audit()
+        audit.counts.update(exercises=1, pitfalls=len(scheme.pitfalls), cases=sum(len(c.cases) for c in scheme.checks))
 
         solution = self._mark(self._folder("solutions"), task)
-        report.expect(solution.status == "passed", f"the solution does not pass:\n{solution.feedback}")
+        audit.expect(solution.status == "passed", f"the solution does not pass:\n{solution.feedback}")
         if self.assignment.course.stub_file(task.listing.unit).is_file():
             stub = self._mark(self._folder("exercises"), task)
-            report.expect(stub.status == "missing", f"the stub is {stub.status}. Run `logitlab build`.")
-        _audit_examples(exercise, report)
+            audit.expect(stub.status == "missing", f"the stub is {stub.status}. Run `logitlab build`.")
+        _audit_examples(exercise, audit)
         for function in exercise.sound_answers:
-            verdict = verdict_of(exercise, sheet, function)
-            fault = f"{Spelling(('a sound answer',), function)} fails:\n{verdict.feedback}"
-            report.expect(verdict.status == "passed", fault, "sound answers passed")
-        for spelling in [*exercise.spellings, *general_mistakes(exercise, sheet)]:
-            verdict = verdict_of(exercise, sheet, spelling.function)
-            named = set(spelling.pitfalls) <= set(verdict.pitfalls[:2])
-            fault = f"{spelling} is {verdict.status}, as {verdict.pitfalls}. Add a case that tells it apart."
-            count = "mistakes caught and named" if spelling.pitfalls else "unnamed faults caught"
-            report.expect(verdict.status != "passed" and named, fault, count)
-        if sheet.options:
-            everything = verdict_of(exercise, sheet, lambda: set(sheet.options))
-            report.expect(bool(sheet.pitfalls) and not everything.credit, "it needs a false option.")
+            verdict = verdict_of(exercise, scheme, function)
+            fault = f"{WrongAnswer(('a sound answer',), function)} fails:\n{verdict.feedback}"
+            audit.expect(verdict.status == "passed", fault, "sound answers passed")
+        for wrong in [*exercise.wrong_answers, *general_mistakes(exercise, scheme)]:
+            verdict = verdict_of(exercise, scheme, wrong.function)
+            named = set(wrong.pitfalls) <= set(verdict.pitfalls[:2])
+            fault = f"{wrong} is {verdict.status}, as {verdict.pitfalls}. Add a case that tells it apart."
+            count = "mistakes caught and named" if wrong.pitfalls else "unnamed faults caught"
+            audit.expect(verdict.status != "passed" and named, fault, count)
+        if scheme.options:
+            everything = verdict_of(exercise, scheme, lambda: set(scheme.options))
+            audit.expect(bool(scheme.pitfalls) and not everything.credit, "it needs a false option.")
             shown = sorted(set(OPTION.findall(exercise.solution.__doc__ or "")))
-            fault = f"its docstring has the options {shown}, but its solution and grader have {[*sheet.options]}."
-            report.expect(shown == [*sheet.options], fault)
+            fault = f"its docstring has the options {shown}, but its solution and grader have {[*scheme.options]}."
+            audit.expect(shown == [*scheme.options], fault)
         elif solution.status == "passed":
-            self._audit_mutants(exercise, task, report)
-        return report
+            self._audit_mutants(exercise, task, audit)
+        return audit
 
-    def _audit_mutants(self, exercise: Exercise, task: Task, report: Report) -> None:
+    def _audit_mutants(self, exercise: Exercise, task: Task, audit: Audit) -> None:
         task = replace(task, limits=replace(task.limits, seconds=task.listing.seconds or MUTANT_SECONDS))
         survivors = []
         for name, upload in self._mutants(task):
@@ -109,11 +109,11 @@ class _Auditor(GraderOnDemand):
             if status == "passed":
                 survivors.append(name)
                 fault = f"the mutant `{name}` passes. Add a case that fails it, or list it with `.equivalent(...)`."
-                report.expect(name in exercise.equivalents, fault, "mutants listed as equivalent")
+                audit.expect(name in exercise.equivalents, fault, "mutants listed as equivalent")
             else:
-                report.expect(status != "ungraded", f"the mutant `{name}` could not be graded.", "mutants caught")
+                audit.expect(status != "ungraded", f"the mutant `{name}` could not be graded.", "mutants caught")
         for name in exercise.equivalents.keys() - survivors:
-            report.faults.append(f"`{name}` is listed as equivalent, but is caught or does not exist. Remove it.")
+            audit.faults.append(f"`{name}` is listed as equivalent, but is caught or does not exist. Remove it.")
 
     def _mutants(self, task: Task) -> Iterator[tuple[str, Upload]]:
         """Alter the solution and its private helpers in place, one change at a time."""
@@ -136,12 +136,12 @@ class _Auditor(GraderOnDemand):
         return self.grader.mark(upload, [task]).marks[task.name]
 
 
-def _audit_examples(exercise: Exercise, report: Report) -> None:
+def _audit_examples(exercise: Exercise, audit: Audit) -> None:
     function, output = exercise.solution, io.StringIO()
     test = doctest.DocTestParser().get_doctest(
         function.__doc__ or "", dict(function.__globals__), exercise.name, None, 0
     )
     result = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE).run(test, out=output.write)
-    report.counts["docstring examples run"] += result.attempted - result.failed
-    report.expect(not result.failed, f"an example in the solution's docstring is wrong:\n{output.getvalue()}")
-    report.expect(bool(result.attempted or exercise.options), "the solution's docstring needs a `>>>` example.")
+    audit.counts["docstring examples run"] += result.attempted - result.failed
+    audit.expect(not result.failed, f"an example in the solution's docstring is wrong:\n{output.getvalue()}")
+    audit.expect(bool(result.attempted or exercise.options), "the solution's docstring needs a `>>>` example.")

@@ -5,28 +5,28 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.authoring.exercise import Exercise, Function, Spelling
+from logitlab.authoring.exercise import Exercise, Function, WrongAnswer
 from logitlab.authoring.tracing import alternatives
 from logitlab.portable.checking import general
 from logitlab.portable.checking.calling import Outcome, call_all
 from logitlab.portable.checking.compare import flatten
-from logitlab.portable.checking.sheet import Sheet
+from logitlab.portable.checking.scheme import Scheme
 from logitlab.portable.checking.verdict import Verdict, judge
 
 
-def verdict_of(exercise: Exercise, sheet: Sheet, function: Function) -> Verdict:
+def verdict_of(exercise: Exercise, scheme: Scheme, function: Function) -> Verdict:
     """Judge a function of the course's own, in this process."""
 
     def call(calls: Sequence[tuple[Any, ...]]) -> list[Outcome]:
         return [alternatives(outcome)[0] for outcome in call_all(function, calls)]
 
-    outcomes = [call([case.args for case in check.cases]) for check in sheet.checks]
-    return judge(sheet, outcomes, findings=exercise.prober(call, sheet, outcomes) if exercise.prober else None)
+    outcomes = [call([case.args for case in check.cases]) for check in scheme.checks]
+    return judge(scheme, outcomes, findings=exercise.prober(call, scheme, outcomes) if exercise.prober else None)
 
 
-def general_mistakes(exercise: Exercise, sheet: Sheet) -> Iterator[Spelling]:
+def general_mistakes(exercise: Exercise, scheme: Scheme) -> Iterator[WrongAnswer]:
     """Yield the general pitfalls that this exercise can have, each as the solution with that one slip."""
-    solution, cases = exercise.solution, [case for check in sheet.checks for case in check.cases]
+    solution, cases = exercise.solution, [case for check in scheme.checks for case in check.cases]
 
     def floats_in(args: Sequence[Any]) -> list[np.ndarray]:
         return [arg for arg in args if isinstance(arg, np.ndarray) and arg.dtype.kind == "f"]
@@ -49,15 +49,15 @@ def general_mistakes(exercise: Exercise, sheet: Sheet) -> Iterator[Spelling]:
     def branches_on_an_array(*args: Any) -> Any:
         return solution(*args) if all(array > -np.inf for array in floats_in(args)) else None
 
-    stated, numeric = sheet.tolerance, flatten(cases[0].accepted[0]) is not None
-    yield Spelling((general.RETURNS_NOTHING.id,), prints)
+    stated, numeric = scheme.tolerance, flatten(cases[0].accepted[0]) is not None
+    yield WrongAnswer((general.RETURNS_NOTHING.id,), prints)
     if numeric:
-        yield Spelling((general.WRONG_SHAPE.id,), adds_an_axis)
+        yield WrongAnswer((general.WRONG_SHAPE.id,), adds_an_axis)
     if numeric and stated.near > 100 * max(stated.relative, stated.absolute) and stated.relative:
-        yield Spelling((general.IMPRECISE.id,), is_slightly_off)
+        yield WrongAnswer((general.IMPRECISE.id,), is_slightly_off)
     if any(array.size > 1 for case in cases for array in floats_in(case.args)):
-        yield Spelling((general.MUTATES_INPUT.id,), overwrites)
-        yield Spelling((general.SCALAR_ONLY.id,), branches_on_an_array)
+        yield WrongAnswer((general.MUTATES_INPUT.id,), overwrites)
+        yield WrongAnswer((general.SCALAR_ONLY.id,), branches_on_an_array)
 
 
 def _each_part(value: Any, change: Callable[[Any], Any]) -> Any:

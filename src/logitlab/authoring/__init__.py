@@ -3,7 +3,7 @@
 from logitlab.authoring.exercise import Exercise, Question, any_of
 from logitlab.authoring.strategies import drawn
 from logitlab.portable.checking.plain import Formula
-from logitlab.portable.checking.sheet import Tolerance
+from logitlab.portable.checking.scheme import Tolerance
 from logitlab.portable.checking.verdict import Finding
 
 __all__ = ["Exercise", "Finding", "Formula", "Question", "Tolerance", "any_of", "drawn"]

@@ -5,10 +5,11 @@ import secrets
 import shutil
 from pathlib import Path
 
+from logitlab.assignments import Assignment, open_assignment
 from logitlab.authoring.loading import blaming
 from logitlab.authoring.stubs import stubs_of
-from logitlab.course import Assignment, Bank, Course, open_assignment
-from logitlab.course.folder import SETTINGS
+from logitlab.course import Bank, Course
+from logitlab.course.layout import SETTINGS
 from logitlab.errors import UsageError
 from logitlab.files import require_empty, write_atomically
 from logitlab.portable.running.protocol import Limits

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from logitlab.authoring.exercise import CheckPlan, Exercise, Spelling
+from logitlab.authoring.exercise import CheckPlan, Exercise, WrongAnswer
 from logitlab.authoring.loading import blaming, load_unit
-from logitlab.authoring.strategies import sample
+from logitlab.authoring.strategies import draw_values
 from logitlab.authoring.tracing import is_caught, traces_of
 from logitlab.course.bank import Listing, pack_unit
-from logitlab.course.folder import Course
+from logitlab.course.layout import Course
 from logitlab.errors import KitFault, UsageError
 from logitlab.portable.checking.calling import Outcome, call_all, fresh
 from logitlab.portable.checking.compare import PERFECT, best_match, blew_up
 from logitlab.portable.checking.plain import pack, unpack
-from logitlab.portable.checking.sheet import Case, Check, Sheet
+from logitlab.portable.checking.scheme import Case, Check, Scheme
 from logitlab.portable.checking.show import show_call
 from logitlab.workers import run_all
 
@@ -34,7 +34,7 @@ def draw_units(course: Course, units: Sequence[str], seed: int) -> Iterator[tupl
 def _draw_unit(course: Course, seed: int, unit: str) -> bytes:
     with blaming(course, course.grader_file(unit)):
         exercises = load_unit(course, unit)
-        return pack_unit(course, unit, seed, [(_listing(e, unit), draw_sheet(e, seed)) for e in exercises])
+        return pack_unit(course, unit, seed, [(_listing(e, unit), draw_scheme(e, seed)) for e in exercises])
 
 
 def _listing(exercise: Exercise, unit: str) -> Listing:
@@ -52,20 +52,20 @@ def _listing(exercise: Exercise, unit: str) -> Listing:
     )
 
 
-def draw_sheet(exercise: Exercise, seed: int) -> Sheet:
+def draw_scheme(exercise: Exercise, seed: int) -> Scheme:
     checks = [Check(plan.name, plan.weight, plan.edge, _first_cases(exercise, plan, seed)) for plan in exercise.checks]
-    sheet = Sheet(exercise.name, exercise.parameters, checks, exercise.tolerance, dict(exercise.parts))
+    scheme = Scheme(exercise.name, exercise.parameters, checks, exercise.tolerance, dict(exercise.parts))
     if exercise.options:
-        return replace(sheet, pitfalls=exercise.pitfalls, options=exercise.options)
+        return replace(scheme, pitfalls=exercise.pitfalls, options=exercise.options)
     _top_up(exercise, checks, seed)
-    return replace(sheet, pitfalls=exercise.pitfalls, traces=traces_of(exercise, checks))
+    return replace(scheme, pitfalls=exercise.pitfalls, traces=traces_of(exercise, checks))
 
 
 def _first_cases(exercise: Exercise, plan: CheckPlan, seed: int) -> list[Case]:
     cases = [_case(exercise, example) for example in plan.examples]
     for case in cases:
-        if dissent := _dissent(exercise, [case]):
-            raise KitFault(f"{dissent}. Mend that answer, the solution or the example.")
+        if disagreement := _disagreement(exercise, [case]):
+            raise KitFault(f"{disagreement}. Mend that answer, the solution or the example.")
     cases += [case for group in _draw(exercise, plan, seed, 0) for case in group]
     return list({json.dumps(pack(case.args)): case for case in cases}.values())
 
@@ -76,12 +76,12 @@ def _draw(exercise: Exercise, plan: CheckPlan, seed: int, round_: int) -> list[l
         return []
     for attempt in range(ATTEMPTS):
         label = f"{seed} {round_} {exercise.name} {plan.name}{'!' * attempt}"
-        draws = sample(plan.strategy, plan.cases, int.from_bytes(hashlib.sha256(label.encode()).digest()[:8]))
+        draws = draw_values(plan.strategy, plan.cases, int.from_bytes(hashlib.sha256(label.encode()).digest()[:8]))
         groups = [[_case(exercise, args) for args in (draw if isinstance(draw, list) else [draw])] for draw in draws]
-        dissents = [_dissent(exercise, group) for group in groups]
-        dropped = list(filter(None, dissents))
+        disagreements = [_disagreement(exercise, group) for group in groups]
+        dropped = list(filter(None, disagreements))
         if len(dropped) <= MOST_DROPPED * len(groups):
-            return [group for group, dissent in zip(groups, dissents, strict=True) if not dissent]
+            return [group for group, disagreement in zip(groups, disagreements, strict=True) if not disagreement]
     raise KitFault(
         f"{dropped[0]}, and so on for {len(dropped)} of {len(groups)} draws of the check {plan.name!r}. "
         "Mend that answer or the solution, or draw better-conditioned inputs."
@@ -99,7 +99,7 @@ def _case(exercise: Exercise, drawn: Any) -> Case:
     return Case(args, unpack(pack(list(exercise.ties(*fresh(args))))) if exercise.ties else [outcome.value])
 
 
-def _dissent(exercise: Exercise, cases: list[Case]) -> str | None:
+def _disagreement(exercise: Exercise, cases: list[Case]) -> str | None:
     """Describe the first case that a sound answer fails, or only just passes."""
     stated = exercise.tolerance
     strict = replace(stated, relative=stated.relative * MARGIN, absolute=stated.absolute * MARGIN)
@@ -108,19 +108,19 @@ def _dissent(exercise: Exercise, cases: list[Case]) -> str | None:
         for case, outcome in zip(cases, outcomes, strict=True):
             if best_match(outcome, case.accepted, strict) != PERFECT:
                 call = show_call(exercise.name, exercise.parameters, case.args)
-                return f"{Spelling(('A sound answer',), function)} does not agree on {call}"
+                return f"{WrongAnswer(('A sound answer',), function)} does not agree on {call}"
     return None
 
 
 def _top_up(exercise: Exercise, checks: list[Check], seed: int) -> None:
     """Add cases until every known wrong answer fails one."""
     cases = [case for check in checks for case in check.cases]
-    missed = [spelling for spelling in exercise.spellings if not is_caught(exercise, spelling, cases)]
+    missed = [wrong for wrong in exercise.wrong_answers if not is_caught(exercise, wrong, cases)]
     for round_ in range(1, TOP_UP_ROUNDS + 1):
         for plan, check in zip(exercise.checks, checks, strict=True):
             for group in _draw(exercise, plan, seed, round_) if missed else ():
-                if caught := [spelling for spelling in missed if is_caught(exercise, spelling, group)]:
+                if caught := [wrong for wrong in missed if is_caught(exercise, wrong, group)]:
                     check.cases.extend(group)
-                    missed = [spelling for spelling in missed if spelling not in caught]
+                    missed = [wrong for wrong in missed if wrong not in caught]
     if missed:
         raise KitFault(f"No case of {exercise.name} catches {missed[0]}. Add an example on which it is wrong.")

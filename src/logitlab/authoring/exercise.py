@@ -8,12 +8,12 @@ from typing import Any, get_args
 from hypothesis.strategies import SearchStrategy
 
 from logitlab.portable.checking.calling import Outcome
-from logitlab.portable.checking.sheet import Pitfall, Sheet, Symptom, Tolerance
+from logitlab.portable.checking.scheme import Pitfall, Scheme, Symptom, Tolerance
 from logitlab.portable.checking.verdict import Finding
 
 Function = Callable[..., Any]
 Call = Callable[[Sequence[tuple[Any, ...]]], list[Outcome]]
-Probe = Callable[[Call, Sheet, list[list[Outcome]]], list[Finding]]
+Probe = Callable[[Call, Scheme, list[list[Outcome]]], list[Finding]]
 
 ANY_OF = "any of"
 
@@ -34,7 +34,7 @@ class CheckPlan:
 
 
 @dataclass(frozen=True)
-class Spelling:
+class WrongAnswer:
     """A runnable wrong answer. One with no pitfall must be caught, but has no name."""
 
     pitfalls: tuple[str, ...]
@@ -64,7 +64,7 @@ class Exercise:
 
     checks: list[CheckPlan] = field(default_factory=list, init=False)
     pitfalls: dict[str, Pitfall] = field(default_factory=dict, init=False)
-    spellings: list[Spelling] = field(default_factory=list, init=False)
+    wrong_answers: list[WrongAnswer] = field(default_factory=list, init=False)
     sound_answers: list[Function] = field(default_factory=list, init=False)
     equivalents: dict[str, str] = field(default_factory=dict, init=False)
     options: dict[str, str | None] = field(default_factory=dict, init=False)
@@ -117,11 +117,11 @@ class Exercise:
         if symptom not in (None, *get_args(Symptom)):
             raise ValueError(f"the symptom of {id!r} must be one of {get_args(Symptom)}")
         self.pitfalls[id] = Pitfall(id, explanation, hint, symptom, voids)
-        self.spellings += [Spelling((id,), function) for function in spellings]
+        self.wrong_answers += [WrongAnswer((id,), function) for function in spellings]
 
     def unsound(self, *functions: Function) -> None:
         """Add wrong answers that every bank must catch, though they show no misconception with a name."""
-        self.spellings += [Spelling((), function) for function in functions]
+        self.wrong_answers += [WrongAnswer((), function) for function in functions]
 
     def sound(self, *functions: Function) -> None:
         """Add other right answers. A drawn case is kept only if they all agree on it, with room to spare."""
@@ -132,7 +132,7 @@ class Exercise:
         self.equivalents[mutant] = reason
 
     def probe(self, function: Probe) -> Probe:
-        """Add `function(call, sheet, outcomes)`, which may call the answer again to prove a pitfall by behaviour."""
+        """Add `function(call, scheme, outcomes)`, which may call the answer again to prove a pitfall by behaviour."""
         if not function.__qualname__.isidentifier():
             raise ValueError("a probe must be a `def` at the top level of a module")
         self.prober = function

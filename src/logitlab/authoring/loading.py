@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from logitlab.authoring.exercise import Exercise, Probe
-from logitlab.course.folder import Course
+from logitlab.course.layout import Course
 from logitlab.errors import KitFault, UsageError
 from logitlab.portable.checking import compare, general
 

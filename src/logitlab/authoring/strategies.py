@@ -24,7 +24,7 @@ def drawn(build: Callable[..., Any]) -> Callable[..., st.SearchStrategy[Any]]:
     return strategy
 
 
-def sample(strategy: st.SearchStrategy[Any], count: int, seed: int) -> list[Any]:
+def draw_values(strategy: st.SearchStrategy[Any], count: int, seed: int) -> list[Any]:
     """Return up to `count` values, none of them from the plainest few with which Hypothesis opens."""
     set_hypothesis_home_dir(os.devnull)  # it does without the caches that it cannot write, and so leaves no files
     found: list[Any] = []

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from logitlab.course.folder import Course
+from logitlab.course.layout import Course
 
 BODY = "    raise NotImplementedError"
 

@@ -20,9 +20,9 @@ def check(submission: Path | None, only: str | None, as_json: bool, watching: bo
 
     SUBMISSION is a script, notebook, folder or zip. With --watch, it is this folder by default.
     """
-    from logitlab.course import open_assignment
+    from logitlab.assignments import open_assignment
     from logitlab.grading import OWN_WORK, Grader
-    from logitlab.grading.records import results_of
+    from logitlab.grading.marks import results_of
     from logitlab.intake import single_entry
 
     if watching and as_json:

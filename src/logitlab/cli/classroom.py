@@ -9,13 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from logitlab.cli.terminal import console
-from logitlab.exports.sheet import Filled
-from logitlab.gradebook import Gradebook, Row
-from logitlab.gradebook.history import Changes
-from logitlab.gradebook.matching import described
-from logitlab.gradebook.text import counted, listed, points
+from logitlab.integrations.grade_sheet import Filled
 from logitlab.portable.checking.text import printable
-from logitlab.results import Student
+from logitlab.records.gradebook import Gradebook, Row
+from logitlab.records.history import Changes
+from logitlab.records.matching import described
+from logitlab.records.results import Student
+from logitlab.records.text import counted, listed, points
 
 MOST_ROWS = 60
 MOST_PITFALLS = 3

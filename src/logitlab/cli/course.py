@@ -16,8 +16,8 @@ def list_exercises(only: str | None, course: Path | None) -> None:
     from rich import box
     from rich.table import Table
 
+    from logitlab.assignments import open_assignment
     from logitlab.cli.terminal import console
-    from logitlab.course import open_assignment
     from logitlab.portable.checking.general import GENERAL
 
     tasks = open_assignment(course, only).tasks

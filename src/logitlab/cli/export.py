@@ -21,11 +21,12 @@ def export(folder: Path, to: str, sheet: Path, out: Path, assignment: str | None
     DIR is the folder that `logitlab grade` wrote.
     """
     from logitlab.cli.classroom import print_export, print_paths
-    from logitlab.exports import canvas, moodle
-    from logitlab.exports.sheet import UNGRADED, fill
     from logitlab.files import write_atomically
-    from logitlab.gradebook import Gradebook, attempts
-    from logitlab.gradebook.people import ClassList
+    from logitlab.integrations import canvas, moodle
+    from logitlab.integrations.grade_sheet import UNGRADED, fill
+    from logitlab.records import attempts
+    from logitlab.records.gradebook import Gradebook
+    from logitlab.records.people import ClassList
 
     gradebook = Gradebook.open(folder)
     if gradebook.unattempted:

@@ -10,7 +10,7 @@ from logitlab.cli import options
 from logitlab.errors import KitFault, UsageError
 
 if TYPE_CHECKING:
-    from logitlab.gradebook.history import Changes
+    from logitlab.records.history import Changes
     from logitlab.sandbox.policy import Confinement
 
 LAYOUTS = click.Choice(["plain", "canvas", "moodle", "gradescope", "nbgrader"], case_sensitive=False)
@@ -61,14 +61,14 @@ def grade(
     the students of earlier runs.
     """
     from logitlab.cli.terminal import progress_bar
-    from logitlab.gradebook.memory import Memory
-    from logitlab.gradebook.recording import Recorder
-    from logitlab.gradebook.turnover import Removal
     from logitlab.grading.classroom import Worker, executor, grade_class
-    from logitlab.grading.journal import Journal
-    from logitlab.grading.records import results_of
+    from logitlab.grading.marks import results_of
     from logitlab.grading.teaching import with_teaching
     from logitlab.intake import list_class
+    from logitlab.records.journal import Journal
+    from logitlab.records.memory import Memory
+    from logitlab.records.recording import Recorder
+    from logitlab.records.turnover import Removal
 
     if out.resolve().is_relative_to(submissions.resolve()):
         raise UsageError(f"--out {out} is inside the class, where it would be graded as a student. Put it elsewhere.")
@@ -101,11 +101,12 @@ def _prepare_reports() -> None:
 
 def _publish(out: Path, remarks: list[str], changes: "Changes | None", anonymous: bool) -> None:
     """Print the marks as they stand, and write the reports."""
-    from logitlab import reports, results
+    from logitlab import reports
     from logitlab.cli.classroom import print_changes, print_class, print_paths, print_remarks, print_warnings
     from logitlab.cli.terminal import print_needs
-    from logitlab.gradebook import Gradebook, attempts, decisions
-    from logitlab.gradebook.text import listed
+    from logitlab.records import attempts, decisions, results
+    from logitlab.records.gradebook import Gradebook
+    from logitlab.records.text import listed
 
     book = Gradebook.open(out)
     print_class(book)

@@ -20,8 +20,8 @@ from logitlab.cli import options
 @options.course
 def gradescope(out: Path, only: str | None, visibility: str, course: Path | None) -> None:
     """Build a Gradescope autograder."""
-    from logitlab.course import open_assignment
-    from logitlab.gradescope.building import build_autograder
+    from logitlab.assignments import open_assignment
+    from logitlab.integrations.gradescope.building import build_autograder
 
     assignment = open_assignment(course, only)
     build_autograder(out, assignment, visibility)

@@ -16,7 +16,7 @@ def handout(folder: Path, only: str | None, course: Path | None) -> None:
 
     They go into DIR, a new or empty folder, with public checks that need no logitlab.
     """
-    from logitlab.course import open_assignment
+    from logitlab.assignments import open_assignment
     from logitlab.handout import write_handout
 
     written = write_handout(open_assignment(course, only), folder)

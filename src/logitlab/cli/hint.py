@@ -19,9 +19,9 @@ def hint(name: str, level: int, course: Path | None) -> None:
     """
     from rich.text import Text
 
+    from logitlab.assignments import open_assignment
     from logitlab.cli.terminal import console, print_wrapped
-    from logitlab.course import open_assignment
-    from logitlab.course.folder import unknown
+    from logitlab.course.layout import unknown
 
     catalogue = open_assignment(course).catalogue
     listing = catalogue.get(name) or catalogue.get(name.lower())

@@ -33,7 +33,7 @@ def nbgrader(
     """
     if not find_spec("nbgrader"):
         raise UsageError("This needs nbgrader. Install logitlab with its `nbgrader` extra.")
-    from logitlab.nbgrader.adding import add_assignment
+    from logitlab.integrations.nbgrader.adding import add_assignment
 
     notebook, written = add_assignment(folder, assignment, course, only, seed, not no_sandbox, force)
     if written:

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Hashable, Iterator
 
-from logitlab.course import Task
+from logitlab.assignments import Task
 from logitlab.grading import Grader
 from logitlab.intake import decode
 from logitlab.portable.answers.uses import Uses
 from logitlab.portable.answers.work import Work
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.reading.parsing import parse
-from logitlab.results import Mark
+from logitlab.records.results import Mark
 
 
 class Progress:

@@ -17,9 +17,10 @@ def report(folder: Path, anonymous: bool) -> None:
 
     DIR is the folder that holds results.json.
     """
-    from logitlab import reports, results
+    from logitlab import reports
     from logitlab.cli.classroom import print_paths, print_warnings
-    from logitlab.gradebook import Gradebook
+    from logitlab.records import results
+    from logitlab.records.gradebook import Gradebook
 
     if os.path.isfile(folder):  # noqa: PTH113, since `Path.is_file` raises where it may not look
         if folder.name != results.FILE_NAME:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from logitlab.portable.checking.text import printable
-from logitlab.results import Mark, Student
+from logitlab.records.results import Mark, Student
 
 STYLES = {
     "passed": "green",

@@ -10,10 +10,10 @@ from pathlib import Path
 from rich.columns import Columns
 from rich.text import Text
 
+from logitlab.assignments import Task
 from logitlab.cli.hint import hint_command
 from logitlab.cli.progress import Progress
 from logitlab.cli.terminal import STYLES, console, print_mark, print_note
-from logitlab.course import Task
 from logitlab.errors import UsageError
 from logitlab.grading import Grader
 from logitlab.intake import fetch, single_entry
@@ -21,7 +21,7 @@ from logitlab.portable.checking.text import printable
 from logitlab.portable.reading import limits
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.reading.names import environment_parts, is_litter
-from logitlab.results import Mark
+from logitlab.records.results import Mark
 
 POLL_SECONDS = 0.04
 SIGNS = {"passed": "✓", "missing": "·", "ungraded": "?"}
@@ -38,7 +38,7 @@ def watch(path: Path, grader: Grader, course: Path | None) -> set[str]:
             except UsageError as error:  # deleted, or between the two steps of a save
                 upload = Upload({}, (str(error),))
             for _ in progress.update(upload):
-                _draw(progress, path, course)
+                _show(progress, path, course)
     return {mark.status for mark in progress.marks.values()}
 
 
@@ -74,7 +74,7 @@ def _files(path: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in files if not is_litter(name, folder=False))
 
 
-def _draw(progress: Progress, path: Path, course: Path | None) -> None:
+def _show(progress: Progress, path: Path, course: Path | None) -> None:
     marks, tasks = progress.marks, progress.tasks
     passed = [name for name, mark in marks.items() if mark.status == "passed"]
     score, most = sum(mark.score for mark in marks.values()), sum(task.points for task in tasks)

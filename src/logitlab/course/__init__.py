@@ -1,7 +1,6 @@
-"""A course as the engine sees it: its settings, its case bank, and the exercises chosen from it."""
+"""A course as data: its files, its settings and its case bank."""
 
-from logitlab.course.assignment import Assignment, Task, open_assignment
 from logitlab.course.bank import Bank, Listing
-from logitlab.course.folder import Course
+from logitlab.course.layout import Course
 
-__all__ = ["Assignment", "Bank", "Course", "Listing", "Task", "open_assignment"]
+__all__ = ["Bank", "Course", "Listing"]

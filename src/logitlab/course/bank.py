@@ -1,4 +1,4 @@
-"""The case bank: one zip a unit, with an index and a mark sheet for each exercise.
+"""The case bank: one zip a unit, with an index and a mark scheme for each exercise.
 
 Grading reads only the bank. The graders, and Hypothesis, are imported only to draw it, and for a probe.
 """
@@ -12,10 +12,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from logitlab.course.folder import Course
+from logitlab.course.layout import Course
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
-from logitlab.portable.checking.sheet import Sheet
+from logitlab.portable.checking.scheme import Scheme
 
 FORMAT = 1
 INDEX = "index.json"
@@ -23,7 +23,7 @@ INDEX = "index.json"
 
 @dataclass(frozen=True)
 class Listing:
-    """What is known of an exercise without opening its sheet."""
+    """What is known of an exercise without opening its scheme."""
 
     name: str
     unit: str
@@ -65,8 +65,8 @@ class Bank:
         """Read the course's own bank."""
         return Bank.open(course, course.bank_folder, course.seed, course.units, redraw)
 
-    def sheet(self, name: str) -> Sheet:
-        return Sheet.from_json(_read(self.units[self.listings[name].unit], f"{name}.json"))
+    def scheme(self, name: str) -> Scheme:
+        return Scheme.from_json(_read(self.units[self.listings[name].unit], f"{name}.json"))
 
     @property
     def digest(self) -> str:
@@ -77,11 +77,11 @@ def stale_units(course: Course, folder: Path, seed: int, units: Iterable[str]) -
     return [unit for unit in units if not _is_current(course, folder / f"{unit}.zip", seed)]
 
 
-def pack_unit(course: Course, unit: str, seed: int, exercises: list[tuple[Listing, Sheet]]) -> bytes:
+def pack_unit(course: Course, unit: str, seed: int, exercises: list[tuple[Listing, Scheme]]) -> bytes:
     sources = course.sources(unit)
     index = {"format": FORMAT, "seed": seed, "sources": sources, "digest": course.digest(sources)}
     members = {INDEX: index | {"exercises": [asdict(listing) for listing, _ in exercises]}}
-    members |= {f"{sheet.name}.json": sheet.to_json() for _, sheet in exercises}
+    members |= {f"{scheme.name}.json": scheme.to_json() for _, scheme in exercises}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         # A bare ZipInfo has a fixed date, so equal banks have equal bytes.

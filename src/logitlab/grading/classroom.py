@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from logitlab.errors import KitFault, UsageError
 from logitlab.grading.grader import GraderOnDemand
-from logitlab.grading.journal import Journal
-from logitlab.grading.records import ungraded_student, with_entry
+from logitlab.grading.marks import ungraded_student, with_entry
 from logitlab.intake import Entry, fetch
 from logitlab.portable.reading.model import Upload
-from logitlab.results import Student
+from logitlab.records.journal import Journal
+from logitlab.records.results import Student
 from logitlab.workers import Pool
 
 

@@ -12,13 +12,13 @@ from uuid import uuid4
 from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker
 from distributed.comm.addressing import resolve_address
 
-from logitlab.course import Assignment
+from logitlab.assignments import Assignment
 from logitlab.errors import UsageError
 from logitlab.grading.classroom import Job, Worker
-from logitlab.grading.records import provenance_of
+from logitlab.grading.marks import provenance_of
 from logitlab.intake import Entry, fetch
 from logitlab.portable.reading.model import Upload
-from logitlab.results import Student
+from logitlab.records.results import Student
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 120

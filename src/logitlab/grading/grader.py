@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
-from logitlab.course import Assignment, Task
-from logitlab.grading.examiner import BankExaminer
-from logitlab.grading.records import fault_verdict, mark_of, student_of, unopened, withheld
+from logitlab.assignments import Assignment, Task
+from logitlab.grading.hidden_cases import HiddenCases
+from logitlab.grading.marks import fault_verdict, mark_of, student_of, unopened, withheld
 from logitlab.grading.solutions import RightHelpers
 from logitlab.intake import Entry, decode, fetch
 from logitlab.portable.marking.marker import Marked, Marker
 from logitlab.portable.marking.runner import Runner
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.running.protocol import Brief
-from logitlab.results import Mark, Student
+from logitlab.records.results import Mark, Student
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.policy import Confinement
 
@@ -46,8 +46,8 @@ class Grader(ExitStack):
         self.sandbox = self.enter_context(Sandbox(confinements, hidden, course.environment))
         own_sandbox = cache(lambda: self.enter_context(Sandbox(confinements, hidden)))
         self._helpers = RightHelpers(assignment, own_sandbox if course.environment else lambda: self.sandbox)
-        self._examiner = BankExaminer(assignment)
-        self.sheet = self._examiner.sheet
+        self._cases = HiddenCases(assignment)
+        self.scheme = self._cases.scheme
         self._banned = tuple(sorted({name for task in assignment.tasks for name in task.listing.banned}))
 
     def grade(self, entry: Entry, upload: Upload | None = None) -> Student:
@@ -67,7 +67,7 @@ class Grader(ExitStack):
                 outline = runner.outline([task.name for task in tasks])
             except Exception as fault:
                 return Graded({task.name: mark_of(task, fault_verdict(fault)) for task in tasks}, [], False, [])
-            marker = Marker(runner, outline, self._examiner, has_stand_ins=True)
+            marker = Marker(runner, outline, self._cases, has_stand_ins=True)
             for task in tasks:
                 try:
                     marked = marker.mark(task.name, task.limits, task.listing.banned)

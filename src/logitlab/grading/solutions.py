@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from logitlab.course import Assignment
+from logitlab.assignments import Assignment
 from logitlab.errors import KitFault
 from logitlab.intake import decode, fetch, single_entry
 from logitlab.portable.answers.outline import Found

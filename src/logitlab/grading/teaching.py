@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from logitlab import tokens
-from logitlab.course import Assignment
+from logitlab.assignments import Assignment
 from logitlab.errors import UsageError
 from logitlab.grading.solutions import read_work
 from logitlab.portable.answers.uses import Uses
-from logitlab.results import Lesson, Results
+from logitlab.records.results import Lesson, Results
 
 LESSONS = Path("graders", "teaching.toml")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from logitlab.files import PACKAGE
 from logitlab.handout.contents import PLOTS, Handout
-from logitlab.portable.student.library import INDEX, Entry
+from logitlab.portable.student.library import INDEX, PublicExercise
 
 FOLDER = "_checks"  # intake never grades a folder of this name
 PORTABLE = PACKAGE / "portable"
@@ -20,24 +20,26 @@ def package_files(handout: Handout, units: Collection[str], plots: bool) -> dict
     """Return the package's files by path, with the cases of `units` and, if asked for, their plots."""
     files = {path.relative_to(PORTABLE).as_posix(): path.read_text(encoding="utf-8") for path in PORTABLE.rglob("*.py")}
     course = handout.assignment.course
-    if plots and (drawing := [unit for unit in units if handout.units[unit].plots]):
+    if plots and (plotted := [unit for unit in units if handout.units[unit].plots]):
         files[f"{PLOTS}/__init__.py"] = ""
         for path in (course.root / PLOTS).glob("*.py"):
-            if path.stem in drawing or path.stem not in course.units:
+            if path.stem in plotted or path.stem not in course.units:
                 files[f"{PLOTS}/{path.name}"] = path.read_text(encoding="utf-8-sig")
 
     tasks = {task.name: task for unit in units for task in handout.units[unit].tasks}
     helpers = {helper for name in tasks for helper in handout.helpers[name]}
-    entries = []
+    exercises = []
     for name, listing in handout.assignment.catalogue.items():
         seconds = (tasks[name].limits if name in tasks else handout.assignment.limits).seconds * PATIENCE
         has_cases = name in tasks or name in helpers
-        entries.append(Entry(name, listing.unit, listing.parameters, listing.banned, seconds, name in tasks, has_cases))
+        exercises.append(
+            PublicExercise(name, listing.unit, listing.parameters, listing.banned, seconds, name in tasks, has_cases)
+        )
         if has_cases:  # a helper's only have to show that it is wrong
-            sheet = handout.sheets[name] if name in tasks else replace(handout.sheets[name], traces=[], pitfalls={})
-            files[f"cases/{name}.json"] = _dumps(sheet.to_json())
+            scheme = handout.schemes[name] if name in tasks else replace(handout.schemes[name], traces=[], pitfalls={})
+            files[f"cases/{name}.json"] = _dumps(scheme.to_json())
     index = {
-        "exercises": list(map(asdict, entries)),
+        "exercises": list(map(asdict, exercises)),
         "plots": {plot.name: [unit, plot.needs] for unit in units if plots for plot in handout.units[unit].plots},
         "statement_seconds": handout.assignment.limits.seconds,
         "met": handout.met,

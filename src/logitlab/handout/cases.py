@@ -1,4 +1,4 @@
-"""Draw an exercise's public sheet: a few small cases that tell its mistakes apart, none of them hidden."""
+"""Draw an exercise's public scheme: a few small cases that tell its mistakes apart, none of them hidden."""
 
 import copy
 import json
@@ -6,43 +6,43 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from logitlab.authoring.drawing import draw_sheet
-from logitlab.authoring.exercise import CheckPlan, Exercise, Spelling
+from logitlab.authoring.drawing import draw_scheme
+from logitlab.authoring.exercise import CheckPlan, Exercise, WrongAnswer
 from logitlab.authoring.tracing import is_caught, traces_of
 from logitlab.errors import KitFault
 from logitlab.handout.variants import Args, neighbours, reordered, shortened
 from logitlab.portable.checking.compare import Level, compare
 from logitlab.portable.checking.plain import pack
-from logitlab.portable.checking.sheet import Case, Check, Sheet, Tolerance, Trace
+from logitlab.portable.checking.scheme import Case, Check, Scheme, Tolerance, Trace
 from logitlab.portable.checking.show import MOST_ITEMS, size
 
 PUBLIC_SEED = -1  # a course's seed is never negative
 FEWEST_CASES = 5  # of each check
 CATCHES = 3  # small cases on which each mistake shows, since on one alone two mistakes may coincide
-SAMPLES = 4  # of a mistake's values, in the first check that catches it
+RESULTS = 4  # of a mistake's values, in the first check that catches it
 SMALL = 60  # numbers in a case
 ALIKE = Tolerance(relative=0.05, absolute=0.01)  # a shortened case must give nearly the drawn one's result
 
 
-def public_sheet(exercise: Exercise, hidden: Sheet) -> Sheet:
-    """`hidden` is the course's own sheet. A question keeps only its letters."""
+def public_scheme(exercise: Exercise, hidden: Scheme) -> Scheme:
+    """`hidden` is the course's own scheme. A question keeps only its letters."""
     if exercise.options:
-        return Sheet(exercise.name, [], [], options=dict.fromkeys(exercise.options))
+        return Scheme(exercise.name, [], [], options=dict.fromkeys(exercise.options))
     # The mistakes must be caught, but are traced later, and the sound answers vet each case on its own.
-    unnamed = [Spelling((), spelling.function) for spelling in exercise.spellings]
-    drawn = draw_sheet(_with(exercise, spellings=unnamed, sound_answers=[]), PUBLIC_SEED)
+    unnamed = [WrongAnswer((), wrong.function) for wrong in exercise.wrong_answers]
+    drawn = draw_scheme(_with(exercise, wrong_answers=unnamed, sound_answers=[]), PUBLIC_SEED)
     taken = {key_of(case.args) for check in hidden.checks for case in check.cases}
     checks: list[Check] = []
-    missed = exercise.spellings
+    missed = exercise.wrong_answers
     for plan, check in zip(exercise.checks, drawn.checks, strict=True):
         pool = {key_of(case.args): case for case in _candidates(exercise, plan, check)}
         edges = {key_of(reordered(case.args)) for case in check.cases[: len(plan.examples)]}
         cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], edges, missed)
-        missed = [spelling for spelling in missed if not is_caught(exercise, spelling, cases)]
+        missed = [wrong for wrong in missed if not is_caught(exercise, wrong, cases)]
         taken |= {key_of(case.args) for case in cases}
         checks += [replace(check, cases=cases)] if cases else []
     if all(check.edge for check in checks):
-        return Sheet(exercise.name, exercise.parameters, [])
+        return Scheme(exercise.name, exercise.parameters, [])
     return replace(drawn, checks=checks, traces=list(map(_thinned, traces_of(exercise, checks))))
 
 
@@ -64,14 +64,14 @@ def _candidates(exercise: Exercise, plan: CheckPlan, check: Check) -> Iterator[C
 
 def _vetted(exercise: Exercise, args: Args) -> Case | None:
     """Return the case for these arguments, if the solution and every sound answer agree on it."""
-    trial = _with(exercise, checks=[CheckPlan("", None, 0, [args], 1, False)], spellings=[])
+    trial = _with(exercise, checks=[CheckPlan("", None, 0, [args], 1, False)], wrong_answers=[])
     try:
-        return draw_sheet(trial, PUBLIC_SEED).checks[0].cases[0]
+        return draw_scheme(trial, PUBLIC_SEED).checks[0].cases[0]
     except (KitFault, ValueError):
         return None
 
 
-def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], missed: list[Spelling]) -> list[Case]:
+def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], missed: list[WrongAnswer]) -> list[Case]:
     """Take some small cases, those with the keys `edges`, and then those that the mistakes need in order to show.
 
     `missed` are the mistakes that no earlier check catches. Only they are worth a large case.
@@ -82,25 +82,25 @@ def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], mi
     small = [i for i, case in enumerate(pool) if size(case.args) <= SMALL]
     chosen = set(small[:: max(1, len(small) // FEWEST_CASES)][:FEWEST_CASES] or range(len(pool))[:1])
     chosen |= {i for i in small if key_of(pool[i].args) in edges}
-    for spelling in exercise.spellings:
-        known = spelling not in missed
-        if known and not spelling.pitfalls:
+    for wrong in exercise.wrong_answers:
+        known = wrong not in missed
+        if known and not wrong.pitfalls:
             continue
-        wanted = CATCHES if spelling.pitfalls and not known else 1
+        wanted = CATCHES if wrong.pitfalls and not known else 1
         found = 0
         for i in sorted(range(len(pool)), key=lambda i: i not in chosen):
             if found >= wanted or (found or known) and i not in chosen and i not in small:
                 break
-            if is_caught(exercise, spelling, [pool[i]]):
+            if is_caught(exercise, wrong, [pool[i]]):
                 chosen.add(i)
                 found += 1
     return [pool[i] for i in sorted(chosen)]
 
 
 def _thinned(trace: Trace) -> Trace:
-    """Keep few samples, which are most of a sheet's size. Those after a mistake's first check only rank it."""
-    first = next((check for check, samples in enumerate(trace.samples) if samples), None)
-    return replace(trace, samples=[samples[: SAMPLES if c == first else 1] for c, samples in enumerate(trace.samples)])
+    """Keep few results, which are most of a scheme's size. Those after a mistake's first check only rank it."""
+    first = next((check for check, results in enumerate(trace.results) if results), None)
+    return replace(trace, results=[results[: RESULTS if c == first else 1] for c, results in enumerate(trace.results)])
 
 
 def _with(exercise: Exercise, **changes: Any) -> Exercise:

@@ -4,16 +4,16 @@ import ast
 from dataclasses import dataclass
 from itertools import chain
 
+from logitlab.assignments import Assignment, Task
 from logitlab.authoring.loading import blaming
 from logitlab.authoring.stubs import Stubs, stubs_of
-from logitlab.course import Assignment, Task
-from logitlab.course.folder import unknown
+from logitlab.course.layout import unknown
 from logitlab.errors import UsageError
 from logitlab.grading.solutions import read_work
-from logitlab.handout.sheets import public_sheets
+from logitlab.handout.schemes import public_schemes
 from logitlab.portable import versions
 from logitlab.portable.answers.uses import Uses
-from logitlab.portable.checking.sheet import Sheet
+from logitlab.portable.checking.scheme import Scheme
 from logitlab.sandbox.environment import interpreter_for
 
 PLOTS = "plots"
@@ -40,7 +40,7 @@ class Unit:
 class Handout:
     assignment: Assignment
     units: dict[str, Unit]  # in teaching order
-    sheets: dict[str, Sheet]  # public ones
+    schemes: dict[str, Scheme]  # public ones
     helpers: dict[str, list[str]]  # for each exercise, the earlier ones that an answer is likely to call
     met: list[str] | None  # what the declared environment has, out of all that a grader may lack
 
@@ -56,9 +56,9 @@ def prepare_handout(assignment: Assignment) -> Handout:
         plots = [plot for plot in _plots(assignment, unit) if set(plot.needs) <= set(names)]
         units[unit] = Unit(unit, stubs, tasks, plots)
     helpers = _likely_helpers(assignment)
-    sheets = public_sheets(assignment, list(dict.fromkeys(chain(names, *helpers.values()))))
+    schemes = public_schemes(assignment, list(dict.fromkeys(chain(names, *helpers.values()))))
     met = interpreter_for(course.environment).meets(versions.REQUIREMENTS) if course.environment else None
-    return Handout(assignment, units, sheets, helpers, met)
+    return Handout(assignment, units, schemes, helpers, met)
 
 
 def _likely_helpers(assignment: Assignment) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from logitlab.course import Assignment
+from logitlab.assignments import Assignment
 from logitlab.errors import UsageError
 from logitlab.files import require_empty, write_atomically
 from logitlab.handout.bundle import FOLDER, package_files

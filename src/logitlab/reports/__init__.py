@@ -1,6 +1,6 @@
 """Pages for the instructor and for each student. They read a gradebook, and never grade."""
 
-from logitlab.reports.folder import ANONYMOUS_REPORT, FEEDBACK, REPORT, write_reports
 from logitlab.reports.pages import feedback_page
+from logitlab.reports.writing import write_reports
 
-__all__ = ["ANONYMOUS_REPORT", "FEEDBACK", "REPORT", "feedback_page", "write_reports"]
+__all__ = ["feedback_page", "write_reports"]

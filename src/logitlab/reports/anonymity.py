@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from logitlab import tokens
-from logitlab.gradebook import Gradebook
+from logitlab.records.gradebook import Gradebook
 from logitlab.reports.mistakes import Sample
 
 SEVERAL = 4  # students

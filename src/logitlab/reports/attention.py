@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from logitlab.gradebook import Gradebook
+from logitlab.records.gradebook import Gradebook
+from logitlab.records.results import Student
 from logitlab.reports.statistics import attempted
-from logitlab.results import Student
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logitlab.gradebook import Gradebook
-from logitlab.results import Lesson, Mark
+from logitlab.records.gradebook import Gradebook
+from logitlab.records.results import Lesson, Mark
 
 
-class Answer(NamedTuple):
+class MarkedAnswer(NamedTuple):
     student: int  # an index into the gradebook's rows
     exercise: str
     mark: Mark
@@ -65,24 +65,24 @@ def unnamed_groups(gradebook: Gradebook) -> list[Group]:
     return [Group({answer.student for answer in group}, _sample(_typical(group))) for group in largest]
 
 
-def _wrong_answers(gradebook: Gradebook) -> list[Answer]:
+def _wrong_answers(gradebook: Gradebook) -> list[MarkedAnswer]:
     """Leave out dropped exercises, where the fault may be the task's."""
     return [
-        Answer(index, name, mark)
+        MarkedAnswer(index, name, mark)
         for index, row in enumerate(gradebook.rows)
         for name, mark in row.student.exercises.items()
         if mark.status not in ("passed", "missing") and name in row.scores
     ]
 
 
-def _typical(answers: Sequence[Answer]) -> Answer:
+def _typical(answers: Sequence[MarkedAnswer]) -> MarkedAnswer:
     """Return the shortest of the answers that behave in the commonest way. Code tells more than a question does."""
     answers = [answer for answer in answers if f"def {answer.exercise}()" not in answer.mark.code] or answers
     ways = Counter((answer.exercise, answer.mark.fingerprint) for answer in answers)
     return min(answers, key=lambda answer: (-ways[answer.exercise, answer.mark.fingerprint], len(answer.mark.code)))
 
 
-def _sample(answer: Answer, pitfall: str = "") -> Sample:
+def _sample(answer: MarkedAnswer, pitfall: str = "") -> Sample:
     """The evidence is the feedback's first paragraph or, for a question, the one on the option that was chosen."""
     paragraphs = answer.mark.feedback.split("\n\n")
     told = next((each for each in paragraphs if f"\n[{pitfall}] " in each), paragraphs[0])

@@ -13,7 +13,7 @@ from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from logitlab import tokens
-from logitlab.results import Mark
+from logitlab.records.results import Mark
 
 SOLUTIONS = -1  # stands where a student's index would
 
@@ -26,7 +26,7 @@ SLIP_WEIGHT = 1.5  # people agree on a right answer more readily than on a wrong
 UNSEEN = 10  # students imagined beside the class, so that a tiny one still gives a share
 
 
-class Match(NamedTuple):
+class Overlap(NamedTuple):
     exercise: str
     surprise: float
     same_values: bool = False
@@ -42,7 +42,7 @@ def surprise_of(holders: int, size: int) -> float:
     return math.log((size + UNSEEN) / max(holders - 1, 1))
 
 
-class Answers:
+class ExerciseAnswers:
     """The class's answers to one exercise. Those of the same shape are compared once."""
 
     def __init__(self, exercise: str, marks: dict[int, Mark], solution: Collection[int]) -> None:
@@ -61,21 +61,21 @@ class Answers:
             if len(shape) >= TRIVIAL and shape not in self._copies:
                 wholes["".join(sorted(shape.replace("(", "").replace(")", "")))] += writers
         self.wholes = [
-            (students, Match(exercise, surprise, telling=all(map(self._is_telling, students))))
+            (students, Overlap(exercise, surprise, telling=all(map(self._is_telling, students))))
             for students, surprise in self._rated(wholes.values())
         ]
 
     def like_solution(self) -> list[int]:
         return [student for shape in self._copies for student in self._writers[shape]]
 
-    def rare_matches(self) -> Iterator[tuple[tuple[int, int], Match]]:
+    def rare_matches(self) -> Iterator[tuple[tuple[int, int], Overlap]]:
         code = dict(self._shared_with_solution()) | self._damped(dict(self._shared_runs()))
         for pair, surprise in self._pairs_in((s, match.surprise) for s, match in self.wholes if match.telling):
             code[pair] = max(surprise, code.get(pair, 0))
         values = dict(self._pairs_in(self._rated(self._same_wrong_values())))
         for pair in code.keys() | values.keys():
             slip = values.get(pair, 0)  # the same code gives the same values, so the two do not add up
-            yield pair, Match(self._exercise, max(code.get(pair, 0), slip * SLIP_WEIGHT), pair in values)
+            yield pair, Overlap(self._exercise, max(code.get(pair, 0), slip * SLIP_WEIGHT), pair in values)
 
     def _shared_runs(self) -> Iterator[tuple[tuple[int, int], float]]:
         uses = self._uses(self._runs).items()

@@ -12,8 +12,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from logitlab import tokens
-from logitlab.gradebook import Gradebook, Row, attempts
-from logitlab.gradebook.text import counted, points
+from logitlab.records import attempts
+from logitlab.records.gradebook import Gradebook, Row
+from logitlab.records.text import counted, points
 from logitlab.reports import charts, markup, similarity, statistics
 from logitlab.reports.anonymity import Mask
 from logitlab.reports.attention import concerns

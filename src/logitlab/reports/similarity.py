@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from logitlab import tokens
-from logitlab.gradebook import Gradebook
-from logitlab.reports.overlap import SOLUTIONS, Answers, Match, log_pairs, surprise_of
+from logitlab.records.gradebook import Gradebook
+from logitlab.reports.overlap import SOLUTIONS, ExerciseAnswers, Overlap, log_pairs, surprise_of
 
 SOLUTION_CHOICES = 3  # rare choices in common with the solutions, to be listed
 CLEAR = 3  # the strength that independent work seldom reaches
@@ -19,7 +19,7 @@ USUAL_SURPRISE = 1  # the mean of minus the log of a chance event's probability
 class Pair:
     first: int  # an index into the gradebook's rows
     second: int  # another, or SOLUTIONS
-    matches: list[Match]  # the strongest first
+    matches: list[Overlap]  # the strongest first
     strength: float  # 0 is just enough to be listed
 
     @property
@@ -30,13 +30,13 @@ class Pair:
 def pairs_worth_a_look(gradebook: Gradebook) -> list[Pair]:
     """Return the strongest first."""
     size = sum(row.student.submitted for row in gradebook.rows)
-    rare_matches: dict[tuple[int, int], list[Match]] = defaultdict(list)
-    wholes: list[Match] = []  # what it says to have the same whole answer, for each that occurs
+    rare_matches: dict[tuple[int, int], list[Overlap]] = defaultdict(list)
+    wholes: list[Overlap] = []  # what it says to have the same whole answer, for each that occurs
     written: dict[int, set[int]] = defaultdict(set)  # each student's, as indices into `wholes`
     answered, like_solution = Counter[int](), Counter[int]()
     for name in (exercise.name for exercise in gradebook.results.exercises):
         marks = {i: mark for i, row in enumerate(gradebook.rows) if (mark := row.student.exercises[name]).code}
-        answers = Answers(name, marks, gradebook.results.solution_hashes.get(name, []))
+        answers = ExerciseAnswers(name, marks, gradebook.results.solution_hashes.get(name, []))
         answered.update(marks.keys())
         like_solution.update(answers.like_solution())
         for pair, match in answers.rare_matches():
@@ -60,7 +60,7 @@ def pairs_worth_a_look(gradebook: Gradebook) -> list[Pair]:
     return sorted(pairs, key=lambda pair: (-round(pair.strength, 6), pair.first, pair.second))
 
 
-def _beyond_chance(matches: list[Match], compared: int, size: int) -> float:
+def _beyond_chance(matches: list[Overlap], compared: int, size: int) -> float:
     """Among many pairs, and many answers compared in each, some agree by chance. Take off what that explains."""
     telling = [match for match in matches if match.telling]
     counted = matches if len(telling) > 1 else telling
@@ -69,7 +69,7 @@ def _beyond_chance(matches: list[Match], compared: int, size: int) -> float:
     return best - log_pairs(size)
 
 
-def _beyond_good_style(matches: list[Match], share_alike: float, size: int) -> float:
+def _beyond_good_style(matches: list[Overlap], share_alike: float, size: int) -> float:
     """Good students arrive at a solution's wording now and then. Allow for it, unless they do so in every answer."""
     choice = surprise_of(2, size)
     allowance = (1 - share_alike) * choice

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitlab.gradebook import Gradebook
-from logitlab.results import Exercise, Mark, Student
+from logitlab.records.gradebook import Gradebook
+from logitlab.records.results import GradedExercise, Mark, Student
 
 FEWEST_STUDENTS = 20  # below this, a correlation is mostly chance
 BINS = 10
@@ -52,7 +52,7 @@ def spread(marks: Sequence[float | None], maximum: float) -> Spread | None:
 
 @dataclass(frozen=True)
 class Item:
-    exercise: Exercise
+    exercise: GradedExercise
     dropped: bool
     outcomes: Counter[str]
     difficulty: float | None  # the mean share of the points, so high is easy

@@ -7,38 +7,38 @@ import numpy as np
 
 from .feedback import describe_pitfall
 from .general import RETURNS_NOTHING, WRONG_SHAPE
-from .sheet import Sheet
+from .scheme import Scheme
 from .show import show
 
 
-def chosen_letters(sheet: Sheet, value: Any) -> set[str] | None:
+def chosen_letters(scheme: Scheme, value: Any) -> set[str] | None:
     """Read `{"a", "c"}`, `["A", "C"]` or `"a, c"`. Return None for anything but the question's letters."""
     items = list(value.flat) if isinstance(value, np.ndarray) else [value] if isinstance(value, str) else value
     if not isinstance(items, (set, list, tuple)) or not all(isinstance(item, str) for item in items):
         return None
     letters = set(re.sub(r"\band\b|[\W_]", "", " ".join(items).lower()))
-    return letters if letters and letters <= sheet.options.keys() else None
+    return letters if letters and letters <= scheme.options.keys() else None
 
 
-def describe_form(sheet: Sheet, value: Any) -> str:
-    letters = ", ".join(sheet.options)
-    return f'{sheet.name}()\n  returned {show(value)}\n  expected a set of letters out of {letters}, like {{"a"}}'
+def describe_form(scheme: Scheme, value: Any) -> str:
+    letters = ", ".join(scheme.options)
+    return f'{scheme.name}()\n  returned {show(value)}\n  expected a set of letters out of {letters}, like {{"a"}}'
 
 
-def mark_choices(sheet: Sheet, value: Any) -> tuple[float, list[str], list[str]]:
+def mark_choices(scheme: Scheme, value: Any) -> tuple[float, list[str], list[str]]:
     """Return the credit, the pitfalls and the paragraphs of feedback.
 
     The credit is the share of the true statements chosen less the share of the false ones, so that ticking
     everything earns nothing and so does guessing, on average, before the floor at 0.
     """
-    chosen = chosen_letters(sheet, value)
+    chosen = chosen_letters(scheme, value)
     if chosen is None:
-        return 0.0, [(RETURNS_NOTHING if value is None else WRONG_SHAPE).id], [describe_form(sheet, value)]
-    false = {letter: pitfall for letter, pitfall in sheet.options.items() if pitfall}
-    true = sheet.options.keys() - false.keys()
+        return 0.0, [(RETURNS_NOTHING if value is None else WRONG_SHAPE).id], [describe_form(scheme, value)]
+    false = {letter: pitfall for letter, pitfall in scheme.options.items() if pitfall}
+    true = scheme.options.keys() - false.keys()
     mistaken = {letter: pitfall for letter, pitfall in false.items() if letter in chosen}
     paragraphs = [
-        f"You chose ({letter}), which is false.\n{describe_pitfall(sheet.pitfalls[pitfall])}"
+        f"You chose ({letter}), which is false.\n{describe_pitfall(scheme.pitfalls[pitfall])}"
         for letter, pitfall in mistaken.items()
     ]
     if true - chosen:

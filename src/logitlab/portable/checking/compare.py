@@ -37,18 +37,18 @@ class Level(IntEnum):
     RIGHT = 3
 
 
-class Match(NamedTuple):
+class Agreement(NamedTuple):
     level: Level
     well_shaped: bool
 
 
-MATCHES = [Match(level, True) for level in Level]
-PERFECT = MATCHES[Level.RIGHT]
-MISFIT = Match(Level.UNUSABLE, False)
-RAISED = MATCHES[Level.UNUSABLE]
+AGREEMENTS = [Agreement(level, True) for level in Level]
+PERFECT = AGREEMENTS[Level.RIGHT]
+MISFIT = Agreement(Level.UNUSABLE, False)
+RAISED = AGREEMENTS[Level.UNUSABLE]
 
 
-def best_match(outcome: Outcome, accepted: Sequence[Any], tolerance: Tolerance) -> Match:
+def best_match(outcome: Outcome, accepted: Sequence[Any], tolerance: Tolerance) -> Agreement:
     if outcome.failure:
         return RAISED
     if len(accepted) == 1:
@@ -56,9 +56,9 @@ def best_match(outcome: Outcome, accepted: Sequence[Any], tolerance: Tolerance) 
     return max(compare(outcome.value, expected, tolerance) for expected in accepted)
 
 
-def compare(got: Any, expected: Any, tolerance: Tolerance) -> Match:
+def compare(got: Any, expected: Any, tolerance: Tolerance) -> Agreement:
     if type(got) in NUMBER and type(expected) in NUMBER:
-        return MATCHES[_level(got, expected, tolerance, bool)]
+        return AGREEMENTS[_level(got, expected, tolerance, bool)]
     if isinstance(expected, list) and as_numbers(expected) is None:  # such as [w, b]
         expected = tuple(expected)
     if isinstance(expected, (tuple, dict)):
@@ -66,17 +66,17 @@ def compare(got: Any, expected: Any, tolerance: Tolerance) -> Match:
         if pairs is None:
             return _compare_flat(got, expected, tolerance)
         levels, shapes = zip(PERFECT, *[compare(*pair, tolerance) for pair in pairs], strict=True)
-        return Match(min(levels), all(shapes))
+        return Agreement(min(levels), all(shapes))
     if isinstance(expected, (str, set, bool)):
         usable = isinstance(got, type(expected))
-        return Match(Level.RIGHT if got == expected else Level.WRONG, True) if usable else MISFIT
+        return Agreement(Level.RIGHT if got == expected else Level.WRONG, True) if usable else MISFIT
     numbers, exact = as_numbers(got), np.asarray(expected, dtype=float)
     if numbers is None:
         return MISFIT
     if numbers.shape == exact.shape:
-        return MATCHES[_level(numbers, exact, tolerance)]
+        return AGREEMENTS[_level(numbers, exact, tolerance)]
     if numbers.squeeze().shape == exact.squeeze().shape:
-        return Match(_level(numbers.squeeze(), exact.squeeze(), tolerance), False)
+        return Agreement(_level(numbers.squeeze(), exact.squeeze(), tolerance), False)
     return _compare_flat(numbers, exact, tolerance)
 
 
@@ -124,12 +124,12 @@ def blew_up(outcome: Outcome) -> bool:
     return numbers is not None and not _everywhere(np.isfinite(numbers))
 
 
-def _compare_flat(got: Any, expected: Any, tolerance: Tolerance) -> Match:
+def _compare_flat(got: Any, expected: Any, tolerance: Tolerance) -> Agreement:
     """The right numbers in another arrangement still count as the right numbers."""
     numbers, exact = flatten(got), flatten(expected)
     if numbers is None or exact is None or numbers.size != exact.size:
         return MISFIT
-    return Match(Level.RIGHT, False) if _level(numbers, exact, tolerance) == Level.RIGHT else MISFIT
+    return Agreement(Level.RIGHT, False) if _level(numbers, exact, tolerance) == Level.RIGHT else MISFIT
 
 
 def _everywhere(flags: Any) -> bool:

@@ -11,9 +11,9 @@ import numpy as np
 from .attempt import Attempt, Trial
 from .compare import Level, compare, flatten, paired_parts
 from .general import IMPRECISE, MUTATES_INPUT, RETURNS_NOTHING, SCALAR_ONLY, WRONG_SHAPE
-from .sheet import Sample, Symptom, Tolerance, Trace
+from .scheme import Symptom, Tolerance, Trace, WrongResult
 
-SHARE_OF_SAMPLES = 0.75  # a wrong formula can be ill-conditioned, so that two spellings of it drift apart
+SHARE_OF_RESULTS = 0.75  # a wrong formula can be ill-conditioned, so that two spellings of it drift apart
 MOST_CANDIDATES = 3
 CLOSE = 0.25
 ARRAY_FOR_SCALAR = (
@@ -33,7 +33,7 @@ def diagnose(attempt: Attempt) -> list[str]:
             named = _by_manner(attempt.wrong[first])
     # Where the values are wrong too, the shape is named only if nothing else explains the first failure.
     unexplained = attempt.wrong[first] if first is not None and not named else []
-    if attempt.only_misshapen or any(t.outcome.value is not None and not t.match.well_shaped for t in unexplained):
+    if attempt.only_misshapen or any(t.outcome.value is not None and not t.agreement.well_shaped for t in unexplained):
         named.append(WRONG_SHAPE.id)
     if attempt.mutating:
         named.append(MUTATES_INPUT.id)
@@ -52,43 +52,43 @@ def _by_values(attempt: Attempt, first: int) -> list[Trace]:
 
 def _closest_traces(attempt: Attempt, parts: set[int] | None) -> list[Trace]:
     ranked = []
-    for trace in attempt.sheet.traces:
-        caught = next((c for c, samples in enumerate(trace.samples) if samples), None)
+    for trace in attempt.scheme.traces:
+        caught = next((c for c, results in enumerate(trace.results) if results), None)
         if caught is None or not attempt.wrong[caught]:
             continue
-        if all(_likeness(attempt, trace, c, parts) >= SHARE_OF_SAMPLES for c in range(caught, -1, -1)):
-            likeness = sum(_likeness(attempt, trace, c, parts) for c in range(len(trace.samples)))
+        if all(_likeness(attempt, trace, c, parts) >= SHARE_OF_RESULTS for c in range(caught, -1, -1)):
+            likeness = sum(_likeness(attempt, trace, c, parts) for c in range(len(trace.results)))
             ranked.append(((round(likeness, 6), -len(trace.pitfalls)), trace))
     best = max((rank for rank, _ in ranked), default=None)
     return [trace for rank, trace in ranked if rank == best]
 
 
 def _likeness(attempt: Attempt, trace: Trace, check: int, parts: set[int] | None) -> float:
-    """Return the share of the trace's samples that the answer repeats, or 0 if it has errors of its own."""
+    """Return the share of the trace's results that the answer repeats, or 0 if it has errors of its own."""
     if not attempt.clearly_wrong[check].issubset(trace.wrong_on[check]):
         return 0.0
-    trials, samples = attempt.trials[check], trace.samples[check]
+    trials, results = attempt.trials[check], trace.results[check]
     # A few calls may fail for another reason, say at n = 1, unless failing is all that the trace shows.
-    spared = 0 if samples and samples[0].raises else len(trials) // 3
+    spared = 0 if results and results[0].raises else len(trials) // 3
     if len(attempt.unusable[check].difference(trace.wrong_on[check])) > spared:
         return 0.0
     misses, evidence = 0, False
-    for sample in samples:
-        if sample.case < len(trials) and _repeats(attempt, trials[sample.case], sample, parts):
-            evidence |= trials[sample.case].match.level != Level.RIGHT
-        elif (misses := misses + 1) > len(samples) * (1 - SHARE_OF_SAMPLES):
+    for result in results:
+        if result.case < len(trials) and _repeats(attempt, trials[result.case], result, parts):
+            evidence |= trials[result.case].agreement.level != Level.RIGHT
+        elif (misses := misses + 1) > len(results) * (1 - SHARE_OF_RESULTS):
             return 0.0
-    return 1 - misses / len(samples) if evidence else float(not samples)
+    return 1 - misses / len(results) if evidence else float(not results)
 
 
-def _repeats(attempt: Attempt, trial: Trial, sample: Sample, parts: set[int] | None) -> bool:
-    outcome, tolerance = trial.outcome, attempt.sheet.tolerance
-    if sample.raises:
-        return outcome.failure is not None and outcome.failure.kind == sample.raises
+def _repeats(attempt: Attempt, trial: Trial, result: WrongResult, parts: set[int] | None) -> bool:
+    outcome, tolerance = trial.outcome, attempt.scheme.tolerance
+    if result.raises:
+        return outcome.failure is not None and outcome.failure.kind == result.raises
     # One spelling gives NaN where another gives inf, or raises.
-    if trial.blew_up or outcome.failure or sample.blows_up:
-        return trial.blew_up and sample.blows_up
-    if parts is None and trial.match.level == Level.RIGHT:
+    if trial.blew_up or outcome.failure or result.blows_up:
+        return trial.blew_up and result.blows_up
+    if parts is None and trial.agreement.level == Level.RIGHT:
         return False
     loose = Tolerance(max(tolerance.relative, 1e-6), tolerance.absolute, near=0)
 
@@ -96,14 +96,14 @@ def _repeats(attempt: Attempt, trial: Trial, sample: Sample, parts: set[int] | N
         return compare(got, value, loose).level == Level.RIGHT
 
     if parts is None:
-        return any(same(outcome.value, value) for value in sample.values)
-    pairings = filter(None, (paired_parts(outcome.value, value) for value in sample.values))
+        return any(same(outcome.value, value) for value in result.values)
+    pairings = filter(None, (paired_parts(outcome.value, value) for value in result.values))
     return any(all(i < len(pairs) and same(*pairs[i]) for i in parts) for pairs in pairings)
 
 
 def _by_symptoms(attempt: Attempt, first: int, matched: list[Trace]) -> list[str]:
     """Recognise a family by how it fails, in a check where its known spellings start to fail."""
-    sheet, named = attempt.sheet, []
+    scheme, named = attempt.scheme, []
     clearly = attempt.first_below(Level.NEAR)
     broken = next((c for c, wrong in enumerate(attempt.wrong) if any(t.blew_up for t in wrong)), None)
     if broken is not None and matched:  # a second slip, unless the first one breaks down in the same way
@@ -111,11 +111,11 @@ def _by_symptoms(attempt: Attempt, first: int, matched: list[Trace]) -> list[str
         broken = None if same else broken
     elif broken != clearly:  # a breakdown on harsh input does not explain a mistake on plain input
         broken = None
-    for pitfall in sheet.pitfalls.values():
+    for pitfall in scheme.pitfalls.values():
         if not pitfall.symptom:
             continue
-        traces = [trace for trace in sheet.traces if trace.pitfalls == [pitfall.id]]
-        onsets = {next((c for c, wrong in enumerate(t.wrong_on) if wrong), len(sheet.checks)) for t in traces}
+        traces = [trace for trace in scheme.traces if trace.pitfalls == [pitfall.id]]
+        onsets = {next((c for c, wrong in enumerate(t.wrong_on) if wrong), len(scheme.checks)) for t in traces}
         if pitfall.symptom == "not-finite":
             shown = broken is not None and any(broken >= onset for onset in onsets)
         else:
@@ -130,9 +130,9 @@ def _shows(symptom: Symptom, trial: Trial) -> bool:
     if symptom == "anything":
         return trial.outcome.failure is not None or trial.outcome.value is not None
     got, exact = flatten(trial.outcome.value), flatten(trial.case.accepted[0])
-    if trial.match.level == Level.UNUSABLE or got is None or exact is None or got.size != exact.size:
+    if trial.agreement.level == Level.UNUSABLE or got is None or exact is None or got.size != exact.size:
         return False
-    if trial.match.level == Level.NEAR:
+    if trial.agreement.level == Level.NEAR:
         return True
     if symptom == "too-small":
         return bool(np.all((got >= -1e-3) & (got < exact)))
@@ -147,4 +147,4 @@ def _by_manner(wrong: list[Trial]) -> list[str]:
     is_dated = all(failure.needs for failure in failures)
     if not is_dated and all(any(text in f.message for text in ARRAY_FOR_SCALAR) for f in failures):
         return [SCALAR_ONLY.id]
-    return [IMPRECISE.id] if all(t.match.level == Level.NEAR for t in wrong) else []
+    return [IMPRECISE.id] if all(t.agreement.level == Level.NEAR for t in wrong) else []

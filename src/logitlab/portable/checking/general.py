@@ -1,6 +1,6 @@
 """The pitfalls that any exercise can have."""
 
-from .sheet import Pitfall
+from .scheme import Pitfall
 
 MUTATES_INPUT = Pitfall(
     "mutates-input",

@@ -12,7 +12,7 @@ from .compare import Level, flatten
 from .diagnose import diagnose
 from .feedback import describe_failure, describe_pitfall, explain
 from .general import GENERAL, IMPRECISE, LIBRARY_SHORTCUT
-from .sheet import Sheet
+from .scheme import Scheme
 from .show import show
 from .text import printable
 
@@ -40,24 +40,24 @@ class Verdict:
 
 
 def judge(
-    sheet: Sheet,
+    scheme: Scheme,
     outcomes: Sequence[Sequence[Outcome]],
     shortcuts: Sequence[str] = (),
     findings: Sequence[Finding] | None = None,
 ) -> Verdict:
     """`shortcuts` are the banned calls that the answer made. `findings` is None where no probe ran."""
     if shortcuts:
-        called = f"{sheet.name} calls {printable(', '.join(shortcuts), 200)}."
+        called = f"{scheme.name} calls {printable(', '.join(shortcuts), 200)}."
         return Verdict("failed", 0.0, [LIBRARY_SHORTCUT.id], f"{called}\n\n{describe_pitfall(LIBRARY_SHORTCUT)}")
-    if sheet.options:
-        return _judge_question(sheet, outcomes[0][0])
+    if scheme.options:
+        return _judge_question(scheme, outcomes[0][0])
 
-    attempt = Attempt(sheet, outcomes)
-    complete = all(map(attempt.finished, range(len(sheet.checks))))
+    attempt = Attempt(scheme, outcomes)
+    complete = all(map(attempt.finished, range(len(scheme.checks))))
     if complete and not (any(attempt.wrong) or attempt.misshapen or attempt.mutating or findings):
         return Verdict("passed", 1.0)
 
-    known = GENERAL | sheet.pitfalls
+    known = GENERAL | scheme.pitfalls
     names = diagnose(attempt)
     if findings is not None:  # where there is a probe, only the probe may void an answer
         names = [finding.pitfall for finding in findings] or [name for name in names if not known[name].voids]
@@ -69,40 +69,40 @@ def judge(
         credit = 0.0
     else:
         credit = _credit(attempt, shares)
-        paragraphs += _tally(sheet, shares)
+        paragraphs += _tally(scheme, shares)
     return Verdict(_status(attempt), credit, names, "\n\n".join(paragraphs), _fingerprint(attempt))
 
 
 def _shares(attempt: Attempt, lenient: bool) -> list[float]:
     """Return the share of each check's weight that the answer earned."""
-    sheet, shares = attempt.sheet, []
+    scheme, shares = attempt.scheme, []
     for check, wrong in enumerate(attempt.wrong):
         if not attempt.finished(check):
             shares.append(0.0)
         elif not wrong:
             shares.append(1.0)
-        elif lenient and all(trial.match.level == Level.NEAR for trial in wrong):
+        elif lenient and all(trial.agreement.level == Level.NEAR for trial in wrong):
             shares.append(NEAR_CREDIT)
-        elif sheet.parts and all(parts := [attempt.wrong_parts(trial) for trial in wrong]):
-            lost, weights = set().union(*filter(None, parts)), list(sheet.parts.values())
+        elif scheme.parts and all(parts := [attempt.wrong_parts(trial) for trial in wrong]):
+            lost, weights = set().union(*filter(None, parts)), list(scheme.parts.values())
             shares.append(1 - sum(weights[part] for part in lost) / sum(weights))
         else:
             shares.append(0.0)
     # Harsh input alone can be passed by coincidence: at huge logits, rounding looks like a sigmoid.
-    pairs = list(zip(sheet.checks, shares, strict=True))
+    pairs = list(zip(scheme.checks, shares, strict=True))
     footing = max(share for check, share in pairs if not check.edge)
     return [min(share, footing) if check.edge else share for check, share in pairs]
 
 
 def _credit(attempt: Attempt, shares: list[float]) -> float:
-    weights = [check.weight for check in attempt.sheet.checks]
+    weights = [check.weight for check in attempt.scheme.checks]
     earned = sum(weight * share for weight, share in zip(weights, shares, strict=True)) / sum(weights)
     return earned * (1 - DEDUCTION * (attempt.only_misshapen + bool(attempt.mutating)))
 
 
-def _tally(sheet: Sheet, shares: list[float]) -> list[str]:
-    passed = [check.name for check, share in zip(sheet.checks, shares, strict=True) if share == 1]
-    others = [check.name for check in sheet.checks if check.name not in passed]
+def _tally(scheme: Scheme, shares: list[float]) -> list[str]:
+    passed = [check.name for check, share in zip(scheme.checks, shares, strict=True) if share == 1]
+    others = [check.name for check in scheme.checks if check.name not in passed]
     return [f"Right on: {'; '.join(passed)}.\nNot yet on: {'; '.join(others)}."] if passed and others else []
 
 
@@ -127,12 +127,12 @@ def _fingerprint(attempt: Attempt) -> str:
     return digest.hexdigest()[:16]
 
 
-def _judge_question(sheet: Sheet, outcome: Outcome) -> Verdict:
+def _judge_question(scheme: Scheme, outcome: Outcome) -> Verdict:
     if failure := outcome.failure:
         status: Status = "timeout" if failure.kind == TIMEOUT else "error"
-        return Verdict(status, feedback=f"{sheet.name}()\n{describe_failure(failure)}")
-    credit, pitfalls, paragraphs = mark_choices(sheet, outcome.value)
+        return Verdict(status, feedback=f"{scheme.name}()\n{describe_failure(failure)}")
+    credit, pitfalls, paragraphs = mark_choices(scheme, outcome.value)
     if credit == 1:
         return Verdict("passed", 1.0)
-    fingerprint = "".join(sorted(chosen_letters(sheet, outcome.value) or ()))
+    fingerprint = "".join(sorted(chosen_letters(scheme, outcome.value) or ()))
     return Verdict("failed", credit, pitfalls, "\n\n".join(paragraphs), fingerprint)

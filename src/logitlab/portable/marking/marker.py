@@ -8,7 +8,7 @@ from .. import versions
 from ..answers.outline import Found, Outline
 from ..checking.attempt import Attempt
 from ..checking.calling import Failure, Outcome
-from ..checking.sheet import Sheet
+from ..checking.scheme import Scheme
 from ..checking.verdict import Verdict, judge
 from ..running.protocol import Limits, Reading
 from .runner import Loaded, Runner
@@ -19,11 +19,11 @@ EARLY = "{} was marked as it stood where it was defined, since later code change
 STOOD_IN = "This answer was marked with a right {} in place of yours, so that one mistake costs only once."
 
 
-class Examiner(Protocol):
+class Cases(Protocol):
     """Puts a loaded answer through the public cases, or the hidden ones."""
 
-    def sheet(self, name: str) -> Sheet: ...
-    def examine(self, name: str, loaded: Loaded) -> Verdict: ...
+    def scheme(self, name: str) -> Scheme: ...
+    def judge(self, name: str, loaded: Loaded) -> Verdict: ...
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Marked:
 class Marker:
     """`has_stand_ins` says whether the runner can put a right helper in place of a wrong one."""
 
-    def __init__(self, runner: Runner, outline: Outline, examiner: Examiner, has_stand_ins: bool) -> None:
-        self._runner, self._outline, self._examiner, self._has_stand_ins = runner, outline, examiner, has_stand_ins
+    def __init__(self, runner: Runner, outline: Outline, cases: Cases, has_stand_ins: bool) -> None:
+        self._runner, self._outline, self._cases, self._has_stand_ins = runner, outline, cases, has_stand_ins
         self._skipped: dict[int, list[str]] = {}  # notes, by file
         self.marked: dict[str, Marked] = {}
 
@@ -56,7 +56,7 @@ class Marker:
         """Mark helpers before the answers that call them."""
         found = self._outline.answers[name]
         if found.state == "written":
-            figures = sum(len(check.cases) for check in self._examiner.sheet(name).checks) if found.plots else 0
+            figures = sum(len(check.cases) for check in self._cases.scheme(name).checks) if found.plots else 0
             marked = self._best(name, found, replace(limits, seconds=limits.seconds + figures * FIGURE_SECONDS), banned)
         else:
             marked = Marked(Verdict("missing" if found.state == "missing" else "error"))
@@ -98,22 +98,22 @@ class Marker:
         """A crash gets a second try in a new process, since the machine or an earlier answer may have caused it."""
         try:
             with self._runner.load(reading, found, limits, banned) as loaded:
-                marked = self._examine(reading, loaded)
+                marked = self._judge(reading, loaded)
             if loaded.has_crashed:
                 with self._runner.load(reading, found, limits, banned, is_last_try=True) as loaded:
-                    marked = self._examine(reading, loaded)
+                    marked = self._judge(reading, loaded)
         except Stopped as stop:
-            return Marked(judge(self._examiner.sheet(reading.name), [[Outcome(failure=stop.failure)]]), [stop.failure])
+            return Marked(judge(self._cases.scheme(reading.name), [[Outcome(failure=stop.failure)]]), [stop.failure])
         return marked
 
-    def _examine(self, reading: Reading, loaded: Loaded) -> Marked:
+    def _judge(self, reading: Reading, loaded: Loaded) -> Marked:
         if reading.view.end is None and not reading.stand_ins:
             self._skipped[reading.view.file] = loaded.notes
         if loaded.problem:
             status, cause = loaded.problem
             needs = _listed([failure.needs for failure in loaded.skipped if status == "error"])
             return Marked(Verdict(status, feedback=cause), loaded.skipped, needs)
-        verdict = _with_remarks(self._examiner.examine(reading.name, loaded), loaded.remarks)
+        verdict = _with_remarks(self._cases.judge(reading.name, loaded), loaded.remarks)
         if verdict.status == "passed":
             return Marked(verdict)
         verdict = _with_remarks(verdict, loaded.explanations())
@@ -122,13 +122,13 @@ class Marker:
     def _needs(self, name: str, loaded: Loaded) -> list[str]:
         needs = [failure.needs for failure in loaded.failures]
         if any(needs):
-            wrong = (trial for trials in Attempt(self._examiner.sheet(name), loaded.outcomes).wrong for trial in trials)
+            wrong = (trial for trials in Attempt(self._cases.scheme(name), loaded.outcomes).wrong for trial in trials)
             if loaded.session.shortcuts or not all(t.outcome.failure and t.outcome.failure.needs for t in wrong):
                 needs = []
         return _listed(needs + loaded.needs + loaded.silent_needs())
 
     def _leaks(self, name: str, marked: Marked) -> bool:
-        pitfalls = self._examiner.sheet(name).pitfalls if marked.verdict.pitfalls else {}
+        pitfalls = self._cases.scheme(name).pitfalls if marked.verdict.pitfalls else {}
         return any(pitfalls[each].voids for each in marked.verdict.pitfalls if each in pitfalls)
 
 

@@ -128,7 +128,7 @@ class Guest:
     def lacking(self) -> list[str]:
         return list(filter(versions.is_lacking, self._noticed))
 
-    def drew_lots(self) -> bool:
+    def used_random_numbers(self) -> bool:
         """Say whether a shared generator has moved on since the answer was loaded."""
         return (random.random(), np.random.random()) != FIRST_DRAWS
 

@@ -25,7 +25,7 @@ class Link:
         return self._find(self.__name__)
 
 
-class Setting:
+class SetUp:
     """What a file has set up for its functions: the working folder, and which errors and warnings are fatal."""
 
     def __init__(self) -> None:

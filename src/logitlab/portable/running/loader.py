@@ -107,7 +107,7 @@ class Loader(ExitStack):
                 main.__spec__ = ModuleSpec(f"{main.__package__}.{script.source.module}", None)
             run = self._mains[script.number] = self._start(script, vars(main))
             yield
-            run.setting.fix()
+            run.set_up.fix()
 
     def _package(self, folder: Path) -> str:
         is_inner = folder != self._scratch.root and (folder.parent / "__init__.py").is_file()

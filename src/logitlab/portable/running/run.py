@@ -18,7 +18,7 @@ from ..answers.work import Work
 from ..checking.calling import TIMEOUT, Failure
 from ..reading.magics import SHELL
 from .causes import Causes
-from .links import Link, Setting
+from .links import Link, SetUp
 from .shell import Shell
 
 Function = Callable[..., Any]
@@ -49,7 +49,7 @@ class Run:
         self.script, self.namespace = script, namespace
         self.position, self.is_running = 0, False
         self.import_error: ImportError | None = None  # the first
-        self.setting = Setting()
+        self.set_up = SetUp()
         self.restored: set[str] = set()  # the exercises whose names had ceased to hold a function
         self._loader, self._work = loader, loader.work
         self._functions: dict[str, Function] = {}  # the last that each exercise's name has held
@@ -66,7 +66,7 @@ class Run:
     def lent(self, name: str) -> Function | None:
         """Return the function, to be called from another file."""
         function = self.function(name)
-        return self.setting.around(function) if callable(function) and not isinstance(function, Link) else None
+        return self.set_up.around(function) if callable(function) and not isinstance(function, Link) else None
 
     def own_names(self) -> Namespace:
         return {name: value for name, value in self.namespace.items() if self._is_own(name) and name[:2] != "__"}

@@ -23,9 +23,9 @@ from ..running.loader import Loader
 from ..running.protocol import Step
 from ..running.run import Run
 from ..running.scratch import Scratch
-from .folder import read_texts
 from .library import Library
 from .public import check_here
+from .saved_work import read_texts
 from .timing import time_limit
 
 
@@ -84,10 +84,10 @@ class Saved:
         return self._runs[file, end]
 
     def _passes(self, name: str, function: Any) -> bool:
-        entry = self._library.exercises[name]
+        exercise = self._library.exercises[name]
         with quiet():
             return callable(function) and (
-                not entry.has_cases or check_here(entry, function, (), self.work.locate).fine
+                not exercise.has_cases or check_here(exercise, function, (), self.work.locate).fine
             )
 
 

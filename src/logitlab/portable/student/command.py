@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from ..checking.text import printable
-from .folder import Folder
 from .library import Library
-from .report import Report, Summary
+from .notices import Notice, Summary
+from .saved_work import SavedWork
 
 
 def main(script: str) -> None:
@@ -18,7 +18,7 @@ def main(script: str) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="an exercise or a unit (default: all)")
     library = Library.carried()
     exercises = {name: library.exercises[name] for name in library.asked}
-    known = [*exercises, *(entry.unit for entry in exercises.values())]
+    known = [*exercises, *(exercise.unit for exercise in exercises.values())]
     wanted = [Path(name).stem for names in parser.parse_args().names for name in names.split(",") if name]
     for name in set(wanted) - set(known):
         nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)
@@ -26,20 +26,20 @@ def main(script: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
-    names = [name for name, entry in exercises.items() if not wanted or name in wanted or entry.unit in wanted]
-    with Folder(Path(script).resolve().parent, library) as folder:
+    names = [name for name, exercise in exercises.items() if not wanted or name in wanted or exercise.unit in wanted]
+    with SavedWork(Path(script).resolve().parent, library) as folder:
         summary = Summary.of(names, partial(_check, folder))
-    print(summary.reports[0] if len(names) == 1 else summary)
+    print(summary.notices[0] if len(names) == 1 else summary)
     for note in folder.notes:
         print(f"Note: {printable(note)}")
     sys.exit(0 if summary.fine else 1)
 
 
-def _check(folder: Folder, name: str) -> Report:
+def _check(folder: SavedWork, name: str) -> Notice:
     """Show on a terminal which exercise is being waited for."""
     if not sys.stderr.isatty():
         return folder.check(name)
     print(line := f"Checking {name}...", end="\r", file=sys.stderr, flush=True)
-    report = folder.check(name)
+    notice = folder.check(name)
     print(" " * len(line), end="\r", file=sys.stderr, flush=True)
-    return report
+    return notice

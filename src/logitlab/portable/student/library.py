@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..answers.work import Signature
-from ..checking.sheet import Sheet
+from ..checking.scheme import Scheme
 
 INDEX = "index.json"
 ROOT = __name__.rsplit(".", 2)[0]  # the package that this copy lies in
 
 
 @dataclass(frozen=True)
-class Entry:
+class PublicExercise:
     name: str
     unit: str
     parameters: list[str]
@@ -22,13 +22,13 @@ class Entry:
     is_set: bool  # this notebook or folder asks for it
     has_cases: bool  # as has each that is set, and each that those are likely to call
 
-    def sheet(self) -> Sheet:
-        return Sheet.from_json(_read(f"cases/{self.name}.json"))
+    def scheme(self) -> Scheme:
+        return Scheme.from_json(_read(f"cases/{self.name}.json"))
 
 
 @dataclass(frozen=True)
 class Library:
-    exercises: dict[str, Entry]  # all of the course's, in teaching order
+    exercises: dict[str, PublicExercise]  # all of the course's, in teaching order
     plots: dict[str, tuple[str, list[str]]]  # each with its unit, and the exercises that it needs
     statement_seconds: float
     met: list[str] | None  # the requirements, out of `versions`, that the declared environment meets, if there is one
@@ -36,15 +36,17 @@ class Library:
     @staticmethod
     def carried() -> "Library":
         index = _read(INDEX)
-        return Library(**index | {"exercises": {entry["name"]: Entry(**entry) for entry in index["exercises"]}})
+        return Library(
+            **index | {"exercises": {exercise["name"]: PublicExercise(**exercise) for exercise in index["exercises"]}}
+        )
 
     @property
     def asked(self) -> list[str]:
-        return [name for name, entry in self.exercises.items() if entry.is_set]
+        return [name for name, exercise in self.exercises.items() if exercise.is_set]
 
     @property
     def signatures(self) -> dict[str, Signature]:
-        return {name: Signature(entry.unit, entry.parameters) for name, entry in self.exercises.items()}
+        return {name: Signature(exercise.unit, exercise.parameters) for name, exercise in self.exercises.items()}
 
     def warnings(self, requirements: dict[str, str]) -> list[str]:
         """Warn of what works here, and may not work for the grader."""

@@ -19,12 +19,12 @@ from ..checking.calling import quiet
 from ..running.importing import after_import, finding
 from ..running.links import Link
 from .borrowing import Saved, stamp_of, unseen
-from .drawing import Picture, draw
 from .history import History
 from .library import Library
 from .namespace import helpers_of, is_stub, lend, watching_shortcuts
+from .notices import Notice, Summary, blaming
+from .plotting import Picture, render_plot
 from .public import check_here
-from .report import Report, Summary, blaming
 
 CELL = re.compile(r"ipython-input-|[/\\]ipykernel_\d+[/\\]")  # in the file name of a cell's code
 NOT_LOADED = "This assignment is graded by logitlab, which nbgrader has not loaded. Run `logitlab nbgrader` again.\n"
@@ -52,8 +52,8 @@ def plot(name: str) -> None:
     _notebook.plot(name)
 
 
-class Stopped(KeyboardInterrupt):
-    """Ends Run All. The report above it has already shown the line."""
+class StopRunAll(KeyboardInterrupt):
+    """Ends Run All. The notice above it has already shown the line."""
 
     def _render_traceback_(self) -> list[str]:
         return []
@@ -71,7 +71,7 @@ class Notebook:
         self._history = History(self._shell, namespace, self._library)
         if self._shell:
             self._shell.events.register("pre_run_cell", self._refresh)
-        units = {entry.unit for entry in self._exercises.values()}
+        units = {exercise.unit for exercise in self._exercises.values()}
         after_import(units, self._lend_to)
         finding(self._find_notebook, len(sys.meta_path))
         self._refresh()
@@ -90,26 +90,26 @@ class Notebook:
             advice = (
                 f"Pass one of this notebook's exercises itself, as in `check({self._own[0]})`: {', '.join(self._own)}."
             )
-        return self._show(Report("Nothing was checked", "note", advice))
+        return self._show(Notice("Nothing was checked", "note", advice))
 
     def plot(self, name: str) -> None:
         self._refresh()
         if name not in self._library.plots:
             known = ", ".join(self._library.plots) or "none"
-            return self._show(Report("There is no such plot", "note", f"This notebook has: {known}."))
+            return self._show(Notice("There is no such plot", "note", f"This notebook has: {known}."))
         unit, needs = self._library.plots[name]
-        reports = Summary.of(needs, self._check_alone).reports
-        if stuck := [report for report in reports if report.stop]:
+        notices = Summary.of(needs, self._check_alone).notices
+        if stuck := [notice for notice in notices if notice.stop]:
             return self._show(stuck[-1])
-        if waiting := [report for report in reports if report.state == "missing"]:
-            advice = [report.text for report in waiting if report.name in self._links]
-            heading = f"This plot needs your {' and '.join(report.name for report in waiting)}"
-            return self._show(Report(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
-        if wrong := [f"`check({report.name})`" for report in reports if not report.fine]:
-            self._show(Report("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
-        return self._show(draw(unit, name, [self._namespace[need] for need in needs], self._locate))
+        if waiting := [notice for notice in notices if notice.state == "missing"]:
+            advice = [notice.text for notice in waiting if notice.name in self._links]
+            heading = f"This plot needs your {' and '.join(notice.name for notice in waiting)}"
+            return self._show(Notice(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
+        if wrong := [f"`check({notice.name})`" for notice in notices if not notice.fine]:
+            self._show(Notice("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
+        return self._show(render_plot(unit, name, [self._namespace[need] for need in needs], self._locate))
 
-    def _show(self, output: Report | Summary | Picture) -> None:
+    def _show(self, output: Notice | Summary | Picture) -> None:
         if os.environ.get("NBGRADER_VALIDATING"):  # a cell fails by writing to stderr, of which 80 columns are shown
             for line in [] if output.fine else str(output).split("\n"):
                 print(textwrap.fill(line, 78, subsequent_indent=" " * 4), file=sys.stderr)
@@ -120,55 +120,55 @@ class Notebook:
 
             display({"text/plain": str(output), **output.rich()}, raw=True)  # type: ignore[no-untyped-call]
         if output.interrupted:
-            raise Stopped
+            raise StopRunAll
 
-    def _check(self, name: str) -> Report:
+    def _check(self, name: str) -> Notice:
         helpers = helpers_of(name, self._namespace, self._exercises)
-        report = blaming(name, helpers, cache(self._check_alone))
+        notice = blaming(name, helpers, cache(self._check_alone))
         unchecked = [h for h in helpers if self._is_borrowed(h) and not self._exercises[h].has_cases]
-        if report.state == "failed" and unchecked:
-            return report.adding(f"This used your {' and '.join(unchecked)} as last saved. Does its own check pass?")
-        return report
+        if notice.state == "failed" and unchecked:
+            return notice.adding(f"This used your {' and '.join(unchecked)} as last saved. Does its own check pass?")
+        return notice
 
-    def _check_alone(self, name: str) -> Report:
-        function, entry = self._namespace.get(name), self._exercises[name]
+    def _check_alone(self, name: str) -> Notice:
+        function, exercise = self._namespace.get(name), self._exercises[name]
         if error := self._history.failure(name):
             advice = f"Python has not taken your new {name}. Mend the cell, and run it again."
-            return Report(name, "failed", f"Its cell failed with {error}\n{advice}")
+            return Notice(name, "failed", f"Its cell failed with {error}\n{advice}")
         if name in self._links and function is self._links[name] and (lack := self._saved.lack(name)):
-            return Report(name, "missing", lack)
+            return Notice(name, "missing", lack)
         if function is None or is_stub(function):
             todo = "Replace `raise NotImplementedError` with your code, and run that cell."
             near = remarks.near_miss(self._history.work(), name)
-            return Report(
+            return Notice(
                 name, "missing", near[0] if near else todo if function else f"Run the cell that defines {name}."
             )
         if not callable(function):
-            return Report(name, "failed", f"The name {name} now holds a value. Run the cell that defines it again.")
-        if not entry.has_cases:
-            return Report(name, "unchecked")
+            return Notice(name, "failed", f"The name {name} now holds a value. Run the cell that defines it again.")
+        if not exercise.has_cases:
+            return Notice(name, "unchecked")
         noticed: dict[str, str] = {}
         with (
             quiet(),
             unseen(),
             versions.noticing(noticed),
-            watching_shortcuts(entry.banned, self._namespace) as watch,
+            watching_shortcuts(exercise.banned, self._namespace) as watch,
         ):
-            packages = [ban for ban in entry.banned if "." not in ban]
-            report = check_here(entry, watch.watching(self._namespace[name], packages), watch.calls, self._locate)
-        return self._with_advice(report, noticed)
+            packages = [ban for ban in exercise.banned if "." not in ban]
+            notice = check_here(exercise, watch.watching(self._namespace[name], packages), watch.calls, self._locate)
+        return self._with_advice(notice, noticed)
 
-    def _with_advice(self, report: Report, noticed: dict[str, str]) -> Report:
-        name = report.name
+    def _with_advice(self, notice: Notice, noticed: dict[str, str]) -> Notice:
+        name = notice.name
         if self._is_borrowed(name):
             file = self._saved.file_of(name)
-            return report.adding(f"This is your {name} as last saved in {file}. Mend it there, and save that file.")
+            return notice.adding(f"This is your {name} as last saved in {file}. Mend it there, and save that file.")
         if not (answer := (work := self._history.work()).answers.get(name)):
-            return report
-        if not report.fine:
-            return report.adding(*remarks.on_form(work, answer))
+            return notice
+        if not notice.fine:
+            return notice.adding(*remarks.on_form(work, answer))
         uses = Uses(work, answer)
-        return report.warning(self._library.warnings(versions.used_by(uses.code(), uses.imports) | noticed))
+        return notice.warning(self._library.warnings(versions.used_by(uses.code(), uses.imports) | noticed))
 
     def _is_borrowed(self, name: str) -> bool:
         return isinstance(self._namespace.get(name), Link) and not self._saved.lack(name)

@@ -1,1 +1,0 @@
-"""Final marks into the grade sheet of a learning platform."""

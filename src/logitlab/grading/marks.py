@@ -1,0 +1,88 @@
+"""Make the records that `results.json` holds."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+
+from logitlab.assignments import Assignment, Task
+from logitlab.files import PACKAGE
+from logitlab.intake import Entry
+from logitlab.portable.checking.text import printable
+from logitlab.portable.checking.verdict import Verdict
+from logitlab.records.results import GradedExercise, Mark, Provenance, Results, Student
+from logitlab.sandbox.environment import interpreter_for
+
+LONGEST_CODE = 8_000
+MOST_NOTES = 60
+LIBRARIES = ("numpy", "scipy", "scikit-learn")
+
+
+def mark_of(task: Task, verdict: Verdict, code: str = "") -> Mark:
+    score = task.points if verdict.status == "passed" else round(task.points * verdict.credit, 3)
+    return Mark(
+        verdict.status,
+        score,
+        task.points,
+        verdict.pitfalls,
+        verdict.feedback,
+        code[:LONGEST_CODE],
+        verdict.fingerprint,
+    )
+
+
+def withheld(mark: Mark, needs: list[str]) -> Mark:
+    """Hold back a mark that was lost only for want of a library, or of a version of one."""
+    reason = f"This answer has no mark yet. It needs {', '.join(needs)}, which the grading machine does not have."
+    if_counted = {"status": mark.status, "score": mark.score, "pitfalls": mark.pitfalls, "feedback": mark.feedback}
+    feedback = f"{reason}\n\n{mark.feedback}"
+    return Mark("ungraded", 0.0, mark.max_score, [], feedback, mark.code, needs=needs, if_counted=if_counted)
+
+
+def unopened(cause: str) -> Verdict:
+    return Verdict("ungraded", feedback=f"This exercise has no mark yet, since a file was not read: {printable(cause)}")
+
+
+def fault_verdict(fault: Exception) -> Verdict:
+    cause = printable(f"{type(fault).__name__}: {fault}", 300)
+    return Verdict("ungraded", feedback=f"This answer has no mark yet, through a fault of the grading kit: {cause}")
+
+
+def student_of(
+    entry: Entry, marks: dict[str, Mark], notes: Sequence[str] = (), readable: bool = False, digest: str = ""
+) -> Student:
+    student = Student(
+        id=entry.id,
+        score=round(sum(mark.score for mark in marks.values()), 6),
+        max_score=round(sum(mark.max_score for mark in marks.values()), 6),
+        notes=list(notes[:MOST_NOTES]),
+        exercises=marks,
+        readable=readable,
+        digest=digest,
+    )
+    return with_entry(student, entry)
+
+
+def with_entry(student: Student, entry: Entry) -> Student:
+    """Fill in what is known from outside the submission's own files."""
+    return replace(student, name=entry.name, platform=entry.platform, late=entry.late, submitted_at=entry.submitted_at)
+
+
+def ungraded_student(assignment: Assignment, entry: Entry, fault: Exception) -> Student:
+    marks = {task.name: mark_of(task, fault_verdict(fault)) for task in assignment.tasks}
+    return student_of(entry, marks)
+
+
+def provenance_of(assignment: Assignment, confinement: str) -> Provenance:
+    sources = sorted(path for path in PACKAGE.rglob("*.py") if "bundled" not in path.relative_to(PACKAGE).parts)
+    kit_digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    python = interpreter_for(assignment.course.environment)
+    libraries = {"python": python.version} | {name: python.version_of(name) for name in LIBRARIES}
+    digests = kit_digest, assignment.course_digest, assignment.bank.digest
+    return Provenance(version("logitlab"), *digests, libraries, confinement, python.digest())
+
+
+def results_of(assignment: Assignment, confinement: str, students: list[Student]) -> Results:
+    provenance = provenance_of(assignment, confinement)
+    exercises = [GradedExercise(task.name, task.listing.unit, task.points) for task in assignment.tasks]
+    return Results(assignment.course.title, assignment.seed, provenance, exercises, students)

@@ -1,0 +1,95 @@
+"""What a run of `grade` adds to the marks: the earlier rows, the roster, the decisions file and the history."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from logitlab.errors import UsageError
+from logitlab.grading.marks import with_entry
+from logitlab.intake import Entry
+from logitlab.records import history
+from logitlab.records.decisions import read_decisions, write_template
+from logitlab.records.grades_csv import require_own_grades_csv
+from logitlab.records.journal import Journal
+from logitlab.records.matching import described
+from logitlab.records.memory import Memory
+from logitlab.records.overrides import pin_overrides
+from logitlab.records.results import Results, Student
+from logitlab.records.roster import enrol, enrol_as_before
+from logitlab.records.text import counted, listed
+from logitlab.records.turnover import Removal, turnover, without_roster
+
+
+class Recorder:
+    """Make it before grading: whatever would stop the run at its end is reported now."""
+
+    def __init__(
+        self, folder: Path, memory: Memory, journal: Journal, blank: Results, entries: list[Entry], removal: Removal
+    ) -> None:
+        require_own_grades_csv(folder)
+        self._folder, self._memory, self._blank, self._entries = folder, memory, blank, entries
+        self._earlier = earlier = journal.earlier
+        rows = earlier.students if earlier else []
+        unmarked = [with_entry(Student(entry.id, 0.0, 0.0, [], {}), entry) for entry in entries]
+        if not memory.roster_is_lost:
+            rows = [without_roster(row) for row in rows if row.submitted or memory.roster]
+        self._turnover = turnover(rows, unmarked, entries, memory.roster, removal)
+        self._kept = [self._carried(row, earlier) for row in self._turnover.kept if row.submitted] if earlier else []
+        if earlier and self._kept:
+            self._require_same_work(earlier)
+        everyone = self._whole_class(unmarked)
+        self._decisions = read_decisions(folder, blank.exercises, everyone)
+        begun = [] if removal.others else [*(earlier.unfinished if earlier else []), *journal.begun]
+        self._unfinished = sorted(set(begun) - {each for row in everyone if row.submitted for each in row.ids})
+        named = {row.id: row for row in everyone}
+        kept = f"Kept from earlier runs ({len(self._kept)}): {listed([described(named[row.id]) for row in self._kept])}"
+        self.remarks = [*memory.remarks, *[kept] * bool(self._kept), *self._turnover.twins(unmarked)]
+        if not earlier:  # otherwise the options of a run that is stopped are not kept, as it may have been a slip
+            memory.save()
+
+    def save(self, graded: list[Student]) -> history.Changes | None:
+        """Write `results.json`, given a row for each entry. For a regrade, return what changed."""
+        earlier, chosen = self._earlier, self._memory.options.chosen is not False
+        students = pin_overrides(self._whole_class(graded), self._decisions.overrides, earlier)
+        results = replace(self._blank, students=students, chosen=chosen, unfinished=self._unfinished)
+        copy = history.keep_earlier(self._folder, earlier, results) if earlier else None
+        self._memory.save()
+        results.save(self._folder)
+        write_template(self._folder)
+        return history.changes(earlier, results, copy) if earlier else None
+
+    def _whole_class(self, new: list[Student]) -> list[Student]:
+        replaced, exercises = self._turnover.replaced, self._blank.exercises
+        rows = []
+        for row, entry in zip(new, self._entries, strict=True):
+            former = sorted({each for old in replaced[row.id] for each in old.ids} - {row.id})
+            had = {
+                name
+                for old in replaced[row.id]
+                for name, mark in old.exercises.items()
+                if mark.score or name in old.lost
+            }
+            lost = [name for name, mark in row.exercises.items() if mark.status == "missing" and name in had]
+            rows.append(replace(row, own_name=entry.name, doubt=entry.doubt, former_ids=former, lost=lost))
+        if self._memory.roster_is_lost:
+            absent = [row for row in self._turnover.kept if not row.submitted]
+            return enrol_as_before(rows, replaced, [*self._kept, *absent], exercises)
+        return enrol([*rows, *self._kept], self._memory.roster, exercises)
+
+    def _carried(self, row: Student, earlier: Results) -> Student:
+        basis = row.stale or earlier.basis
+        return replace(row, stale="" if basis == self._blank.basis else basis)
+
+    def _require_same_work(self, earlier: Results) -> None:
+        before, now = ({each.name: each.points for each in results.exercises} for results in (earlier, self._blank))
+        was, assignment = self._memory.before.assignment, self._memory.options.assignment
+        if differing := [name for name in before | now if before.get(name) != now.get(name)]:
+            cause = f"the exercises or their points differ ({listed(differing)})"
+        elif was and assignment and was != assignment:
+            cause = f"the assignment was {was}, not {assignment}"
+        else:
+            return
+        raise UsageError(
+            f"{self._folder} has {counted(len(self._kept), 'student')} whom this class does not hold "
+            f"({listed([row.id for row in self._kept])}), and their marks cannot be kept: {cause}. "
+            "Grade everyone's work together, choose another --out, or give them up with --remove-others."
+        )
