@@ -1,12 +1,13 @@
 """The exercises chosen from a course, with their points, limits and cases."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from logitlab.course.bank import Bank, Listing
-from logitlab.course.layout import LIMIT_NAMES, SETTINGS, Course, unknown
-from logitlab.errors import UsageError
+from logitlab.authoring.renewing import current_bank, seeded_bank, warn_of_unbuilt
+from logitlab.course import Bank, Course, Listing
+from logitlab.course.catalogue import names_in, select
+from logitlab.course.settings import LIMIT_NAMES, SETTINGS
+from logitlab.errors import UsageError, unknown
 from logitlab.portable.answers.work import Signature
 from logitlab.portable.running.protocol import Limits
 
@@ -31,6 +32,10 @@ class Assignment:
     catalogue: dict[str, Listing]  # every exercise of the course, chosen or not
 
     @property
+    def units(self) -> list[str]:
+        return list(dict.fromkeys(task.listing.unit for task in self.tasks))
+
+    @property
     def signatures(self) -> dict[str, Signature]:
         return {name: Signature(listing.unit, listing.parameters) for name, listing in self.catalogue.items()}
 
@@ -40,8 +45,10 @@ class Assignment:
         return _limits(self.course, None)
 
     @property
-    def course_digest(self) -> str:
-        return self.course.digest(self.course.source_files)
+    def files(self) -> list[str]:
+        """All of the course that decides a mark, besides the bank: its code, and the data that this reads."""
+        data = (name for name in sorted(self.bank.sources) if (self.course.root / name).is_file())
+        return list(dict.fromkeys([*self.course.code_files, *data]))
 
 
 def open_assignment(
@@ -49,30 +56,20 @@ def open_assignment(
 ) -> Assignment:
     """`only` is what `--only` takes. The bank for another seed than the course's is kept under `banks`."""
     course = Course.open(root)
-    bank = Bank.of(course)
+    bank, unbuilt = current_bank(course)
     catalogue, settings = bank.listings, course.root / SETTINGS
     for name in [*course.points, *(key for key in course.limits if key not in LIMIT_NAMES)]:
         if name not in catalogue:
             raise UsageError(f"{settings}: {unknown('exercise', name, catalogue)}")
-    chosen = _select(catalogue, course.exercises or course.units, f"{settings}: ")
+    chosen = select(catalogue, course.exercises or course.units, str(settings))
     if only is not None:
-        chosen = _select(catalogue, only.replace(",", " ").split() or [only], "--only: ")
+        chosen = select(catalogue, names_in(only))
     if seed is not None and seed != course.seed:
         assert banks is not None
-        bank = Bank.open(course, banks / f"bank-{seed}", seed, dict.fromkeys(listing.unit for listing in chosen))
+        bank = seeded_bank(course, seed, list(dict.fromkeys(each.unit for each in chosen)), banks / f"bank-{seed}")
+    warn_of_unbuilt(course.root, tuple(unbuilt))
     tasks = [Task(each, float(course.points.get(each.name, each.points)), _limits(course, each)) for each in chosen]
     return Assignment(course, course.seed if seed is None else seed, bank, tasks, catalogue)
-
-
-def _select(catalogue: dict[str, Listing], names: Iterable[str], source: str) -> list[Listing]:
-    labels = {name: {name.lower(), each.unit.lower(), *map(str.lower, each.tags)} for name, each in catalogue.items()}
-    known = sorted(set().union(*labels.values()))
-    wanted = set()
-    for name in names:
-        if name.lower() not in known:
-            raise UsageError(source + unknown("exercise or unit", name, known))
-        wanted.add(name.lower())
-    return [listing for name, listing in catalogue.items() if labels[name] & wanted]
 
 
 def _limits(course: Course, listing: Listing | None) -> Limits:

@@ -8,6 +8,13 @@ from logitlab.errors import UsageError
 
 PACKAGE = Path(__file__).resolve().parent
 PARTIAL = ".{}.partial"  # with eight random characters
+CACHE_VARIABLE = "LOGITLAB_CACHE"
+
+
+def user_cache() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("logitlab")).absolute()
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

@@ -3,19 +3,21 @@
 import ast
 import doctest
 import io
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from logitlab.assignments import Task, open_assignment
-from logitlab.auditing.mistakes import general_mistakes, verdict_of
+from logitlab.auditing.mistakes import general_mistakes, verdict_on
 from logitlab.auditing.mutants import mutants_of
+from logitlab.auditing.teaching import teaching_faults
 from logitlab.authoring.building import stale_stubs
-from logitlab.authoring.exercise import Exercise, WrongAnswer
+from logitlab.authoring.exercise import Exercise, described
 from logitlab.authoring.loading import load_unit
 from logitlab.grading import OWN_WORK
 from logitlab.grading.grader import GraderOnDemand
@@ -60,19 +62,27 @@ class Audit:
 def audit_course(root: Path | None, only: str | None, seed: int | None) -> Audit:
     with TemporaryDirectory() as banks:
         assignment = open_assignment(root, only, seed, Path(banks))
-    audit = Audit(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale_stubs(assignment)])
+    course = assignment.course
+    stale = stale_stubs(course, assignment.units, assignment.catalogue)
+    audit = Audit(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale])
+    audit.faults += teaching_faults(assignment)
     parts = {task.name: part for task, part in run_all(_Auditor(assignment, OWN_WORK), assignment.tasks)}
     for task in assignment.tasks:
         audit.counts += parts[task.name].counts
-        grader = assignment.course.grader_file(task.listing.unit).relative_to(assignment.course.root)
-        audit.faults += [f"{grader}: {task.name}: {fault}" for fault in parts[task.name].faults]
+        audit.faults += parts[task.name].faults
+    audit.faults = [fault.replace(f"{course.root}{os.sep}", "") for fault in audit.faults]
     return audit
 
 
 class _Auditor(GraderOnDemand):
     def __call__(self, task: Task) -> Audit:
-        scheme = self.grader.scheme(task.name)
-        exercise, audit = self._unit(task.listing.unit)[task.name], Audit()
+        exercise = self._unit(task.listing.unit)[task.name]
+        audit = self._audit(exercise, task)
+        return replace(audit, faults=[f"{exercise.place}: {task.name}: {fault}" for fault in audit.faults])
+
+    def _audit(self, exercise: Exercise, task: Task) -> Audit:
+        scheme, audit = self.grader.scheme(task.name), Audit()
+        verdict_of = partial(verdict_on, self.assignment.course, exercise, scheme)
         audit.counts.update(exercises=1, pitfalls=len(scheme.pitfalls), cases=sum(len(c.cases) for c in scheme.checks))
 
         solution = self._mark(self._folder("solutions"), task)
@@ -82,17 +92,17 @@ class _Auditor(GraderOnDemand):
             audit.expect(stub.status == "missing", f"the stub is {stub.status}. Run `logitlab build`.")
         _audit_examples(exercise, audit)
         for function in exercise.sound_answers:
-            verdict = verdict_of(exercise, scheme, function)
-            fault = f"{WrongAnswer(('a sound answer',), function)} fails:\n{verdict.feedback}"
+            verdict = verdict_of(function)
+            fault = f"the sound answer {described(function)} fails:\n{verdict.feedback}"
             audit.expect(verdict.status == "passed", fault, "sound answers passed")
         for wrong in [*exercise.wrong_answers, *general_mistakes(exercise, scheme)]:
-            verdict = verdict_of(exercise, scheme, wrong.function)
+            verdict = verdict_of(wrong.function)
             named = set(wrong.pitfalls) <= set(verdict.pitfalls[:2])
             fault = f"{wrong} is {verdict.status}, as {verdict.pitfalls}. Add a case that tells it apart."
             count = "mistakes caught and named" if wrong.pitfalls else "unnamed faults caught"
             audit.expect(verdict.status != "passed" and named, fault, count)
         if scheme.options:
-            everything = verdict_of(exercise, scheme, lambda: set(scheme.options))
+            everything = verdict_of(lambda: set(scheme.options))
             audit.expect(bool(scheme.pitfalls) and not everything.credit, "it needs a false option.")
             shown = sorted(set(OPTION.findall(exercise.solution.__doc__ or "")))
             fault = f"its docstring has the options {shown}, but its solution and grader have {[*scheme.options]}."

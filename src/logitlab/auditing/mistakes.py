@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from logitlab.authoring.exercise import Exercise, Function, WrongAnswer
+from logitlab.authoring.loading import run_probe
 from logitlab.authoring.tracing import alternatives
+from logitlab.course import Course
 from logitlab.portable.checking import general
 from logitlab.portable.checking.calling import Outcome, call_all
 from logitlab.portable.checking.compare import flatten
@@ -14,14 +16,15 @@ from logitlab.portable.checking.scheme import Scheme
 from logitlab.portable.checking.verdict import Verdict, judge
 
 
-def verdict_of(exercise: Exercise, scheme: Scheme, function: Function) -> Verdict:
+def verdict_on(course: Course, exercise: Exercise, scheme: Scheme, function: Function) -> Verdict:
     """Judge a function of the course's own, in this process."""
 
     def call(calls: Sequence[tuple[Any, ...]]) -> list[Outcome]:
         return [alternatives(outcome)[0] for outcome in call_all(function, calls)]
 
     outcomes = [call([case.args for case in check.cases]) for check in scheme.checks]
-    return judge(scheme, outcomes, findings=exercise.prober(call, scheme, outcomes) if exercise.prober else None)
+    findings = run_probe(course, exercise.prober, call, scheme, outcomes) if exercise.prober else None
+    return judge(scheme, outcomes, findings=findings)
 
 
 def general_mistakes(exercise: Exercise, scheme: Scheme) -> Iterator[WrongAnswer]:

@@ -3,13 +3,16 @@
 import json
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
-from logitlab.assignments import Assignment, open_assignment
 from logitlab.authoring.loading import blaming
+from logitlab.authoring.renewing import built_bank, current_bank, forget_pending
 from logitlab.authoring.stubs import stubs_of
 from logitlab.course import Bank, Course
-from logitlab.course.layout import SETTINGS
+from logitlab.course.bank import Store
+from logitlab.course.catalogue import names_in, select
+from logitlab.course.settings import SETTINGS
 from logitlab.errors import UsageError
 from logitlab.files import require_empty, write_atomically
 from logitlab.portable.running.protocol import Limits
@@ -42,44 +45,52 @@ memory_mb = {limits.memory_mb}
 """
 
 
-def stale_stubs(assignment: Assignment) -> dict[Path, str]:
-    """Return the stub modules of the assignment's units that are not up to date, with their right text."""
-    course, stale = assignment.course, {}
-    for unit in dict.fromkeys(task.listing.unit for task in assignment.tasks):
+def stale_stubs(course: Course, units: Iterable[str], exercises: Iterable[str]) -> dict[Path, str]:
+    """Return the stub modules of these units that are not up to date, with their right text."""
+    stale, names = {}, set(exercises)
+    for unit in units:
         with blaming(course, course.solution_file(unit)):
-            path, text = course.stub_file(unit), stubs_of(course, unit, assignment.catalogue).module
+            path, text = course.stub_file(unit), stubs_of(course, unit, names).module
         if not path.is_file() or path.read_text(encoding="utf-8", errors="replace") != text:
             stale[path] = text
     return stale
 
 
-def build_course(root: Path | None, only: str | None = None, redraw: bool = False) -> list[Path]:
-    """Return the stub modules that were written. Opening the assignment has already renewed the bank."""
-    course = Course.open(root)
-    if redraw:
-        Bank.of(course, redraw=True)
-    stale = stale_stubs(open_assignment(root, only or ",".join(course.units)))
-    for path, text in stale.items():
+def build_course(course: Course, only: str | None = None, redraw: bool = False) -> list[Path]:
+    """Store the bank, the wording and the stubs, and return the files that have changed.
+
+    `only` limits the stubs, and the exercises that are drawn again.
+    """
+    names = course.units if only is None else names_in(only)
+    bank = built_bank(course, {name.lower() for name in names} if redraw else ())
+    stubs = stale_stubs(course, dict.fromkeys(each.unit for each in select(bank.listings, names)), bank.listings)
+    for path, text in stubs.items():
         write_atomically(path, text)
-    return list(stale)
+    return [*stubs, *_store(course, bank)]
 
 
-def copy_course(folder: Path, seed: int | None = None) -> None:
+def copy_course(course: Course, folder: Path, seed: int | None = None) -> None:
     require_empty(folder)
-    bundled = open_assignment()
-    course = bundled.course
+    listings = current_bank(course)[0].listings
     settings = SETTINGS_TEMPLATE.format(
         title=json.dumps(course.title),
         seed=secrets.randbits(48) if seed is None else seed,
         units=json.dumps(course.units),
         limits=Limits(),
-        points="\n".join(f"{task.name} = {task.points:g}" for task in bundled.tasks),
+        points="\n".join(f"{name} = {course.points.get(name, each.points):g}" for name, each in listings.items()),
     )
     write_atomically(folder / SETTINGS, settings)
     try:
-        for name in ("exercises", "solutions", "graders", "plots"):
+        for name in ("exercises", "solutions", "graders"):
             ignore = shutil.ignore_patterns("__pycache__", *["bank"] * (seed != course.seed))
             shutil.copytree(course.root / name, folder / name, ignore=ignore, copy_function=shutil.copyfile)
     except OSError as error:
         raise UsageError(f"Cannot write to {folder}: {error}.") from error
-    Bank.of(Course.open(folder))
+    copy = Course.open(folder)
+    _store(copy, built_bank(copy))
+
+
+def _store(course: Course, bank: Bank) -> list[Path]:
+    written = [path for unit, each in bank.units.items() for path in Store.of(course).write(unit, each)]
+    forget_pending(course)
+    return written

@@ -1,15 +1,22 @@
 """The declarations that a grader module is made of."""
 
 import inspect
+import traceback
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, get_args
 
-from hypothesis.strategies import SearchStrategy
-
+from logitlab.authoring.fingerprints import fingerprint
 from logitlab.portable.checking.calling import Outcome
-from logitlab.portable.checking.scheme import Pitfall, Scheme, Symptom, Tolerance
+from logitlab.portable.checking.compare import Level, best_match
+from logitlab.portable.checking.general import IMPRECISE
+from logitlab.portable.checking.scheme import Case, Pitfall, Scheme, Symptom, Tolerance, Wording
 from logitlab.portable.checking.verdict import Finding
+
+if TYPE_CHECKING:  # Hypothesis is slow to import, and a probe does without it
+    from hypothesis.strategies import SearchStrategy
 
 Function = Callable[..., Any]
 Call = Callable[[Sequence[tuple[Any, ...]]], list[Outcome]]
@@ -23,14 +30,37 @@ def any_of(values: Iterable[Any]) -> dict[str, list[Any]]:
     return {ANY_OF: list(values)}
 
 
+def is_right(outcome: Outcome, case: Case, tolerance: Tolerance) -> bool:
+    """For a probe: say whether a call returned the right values, in whatever shape."""
+    return best_match(outcome, case.accepted, tolerance).level == Level.RIGHT
+
+
+def described(function: Function) -> str:
+    inner = getattr(function, "func", function)
+    settings = ", ".join(f"{key}={value!r}" for key, value in getattr(function, "keywords", {}).items())
+    return f"{getattr(inner, '__name__', inner)}({settings[:120]})"
+
+
+def place_of(function: Function) -> str:
+    code = getattr(getattr(function, "func", function), "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}" if code else ""
+
+
+def _caller() -> str:
+    """Return the grader's line that is declaring something."""
+    frames = (pair for pair in traceback.walk_stack(None) if pair[0].f_globals.get("__name__") != __name__)
+    return next(f"{frame.f_code.co_filename}, line {line}" for frame, line in frames)
+
+
 @dataclass(frozen=True)
 class CheckPlan:
     name: str
-    strategy: SearchStrategy[Any] | None
+    strategy: "SearchStrategy[Any] | None"
     cases: int
     examples: Sequence[Any]
     weight: float
     edge: bool
+    place: str = field(default_factory=_caller)
 
 
 @dataclass(frozen=True)
@@ -41,16 +71,13 @@ class WrongAnswer:
     function: Function
 
     def __str__(self) -> str:
-        function = getattr(self.function, "func", self.function)
-        settings = ", ".join(f"{key}={value!r}" for key, value in getattr(self.function, "keywords", {}).items())
-        line = f", line {code.co_firstlineno}" if (code := getattr(function, "__code__", None)) else ""
         label = " + ".join(self.pitfalls) or "an unsound answer"
-        return f"{label} ({getattr(function, '__name__', function)}({settings[:120]}){line})"
+        return f"{label} ({', '.join(filter(None, [described(self.function), place_of(self.function)]))})"
 
 
 @dataclass(eq=False)
 class Exercise:
-    """How one function is graded. Assign it to a name at the top level of `graders/test_UNIT.py`."""
+    """How one function is graded. Assign it to a name at the top level of `graders/UNIT/test_*.py`."""
 
     solution: Function
     points: float = 1
@@ -69,6 +96,7 @@ class Exercise:
     equivalents: dict[str, str] = field(default_factory=dict, init=False)
     options: dict[str, str | None] = field(default_factory=dict, init=False)
     prober: Probe | None = field(default=None, init=False)
+    place: str = field(default_factory=_caller, init=False)
 
     @property
     def name(self) -> str:
@@ -78,10 +106,25 @@ class Exercise:
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.solution).parameters)
 
+    @property
+    def wording(self) -> Wording:
+        return Wording.of([plan.name for plan in self.checks], self.pitfalls.values(), self.hints)
+
+    @cached_property
+    def fingerprints(self) -> list[str | None]:
+        """For each check that draws inputs, what tells it from the others, and from itself once it has changed."""
+        seen = Counter[str]()
+
+        def numbered(plan: CheckPlan) -> str:
+            seen[digest := fingerprint((plan.strategy, plan.cases), ignored=Exercise)] += 1
+            return f"{digest}-{seen[digest]}"
+
+        return [None if plan.strategy is None else numbered(plan) for plan in self.checks]
+
     def check(
         self,
         name: str,
-        strategy: SearchStrategy[Any] | None = None,
+        strategy: "SearchStrategy[Any] | None" = None,
         *,
         cases: int = 25,
         examples: Sequence[Any] = (),
@@ -93,6 +136,8 @@ class Exercise:
         A case is a tuple of arguments, or the one argument. A strategy may also draw a list of related cases.
         Every bank has the `examples`. An `edge` check earns only once an ordinary one has passed.
         """
+        from hypothesis.strategies import SearchStrategy
+
         if strategy is not None and not isinstance(strategy, SearchStrategy):
             raise TypeError(f"the check {name!r} needs a strategy: call the function that makes it")
         if weight <= 0 or strategy is None and not examples:
@@ -118,6 +163,10 @@ class Exercise:
             raise ValueError(f"the symptom of {id!r} must be one of {get_args(Symptom)}")
         self.pitfalls[id] = Pitfall(id, explanation, hint, symptom, voids)
         self.wrong_answers += [WrongAnswer((id,), function) for function in spellings]
+
+    def imprecise(self, *functions: Function) -> None:
+        """Add wrong answers that are to be named `imprecise`, though they miss by more than the tolerance's `near`."""
+        self.mistake(IMPRECISE.id, IMPRECISE.explanation, IMPRECISE.hint, *functions)
 
     def unsound(self, *functions: Function) -> None:
         """Add wrong answers that every bank must catch, though they show no misconception with a name."""

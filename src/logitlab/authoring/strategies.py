@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import hypothesis
 import numpy as np
-from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
+
+if TYPE_CHECKING:  # Hypothesis is slow to import, and a probe does without it
+    from hypothesis.strategies import SearchStrategy
 
 
-def drawn(build: Callable[..., Any]) -> Callable[..., st.SearchStrategy[Any]]:
+def drawn(build: Callable[..., Any]) -> Callable[..., "SearchStrategy[Any]"]:
     """Like `hypothesis.strategies.composite`, for a function `build(draw, rng, ...)`.
 
     Use `draw` for sizes, scales and special values, and the NumPy generator `rng` to fill arrays. Hypothesis's
     own floats crowd round zero, where most mistakes give the right value.
     """
+    from hypothesis import strategies as st
 
     @st.composite
     def strategy(draw: st.DrawFn, /, *args: Any, **kwargs: Any) -> Any:
@@ -24,8 +25,11 @@ def drawn(build: Callable[..., Any]) -> Callable[..., st.SearchStrategy[Any]]:
     return strategy
 
 
-def draw_values(strategy: st.SearchStrategy[Any], count: int, seed: int) -> list[Any]:
+def draw_values(strategy: "SearchStrategy[Any]", count: int, seed: int) -> list[Any]:
     """Return up to `count` values, none of them from the plainest few with which Hypothesis opens."""
+    import hypothesis
+    from hypothesis.configuration import set_hypothesis_home_dir
+
     set_hypothesis_home_dir(os.devnull)  # it does without the caches that it cannot write, and so leaves no files
     found: list[Any] = []
 

@@ -42,21 +42,28 @@ def init(folder: Path, seed: int | None) -> None:
     DIR is a new or empty folder.
     """
     from logitlab.authoring.building import copy_course
+    from logitlab.course import Course
 
-    copy_course(folder, seed)
+    copy_course(Course.open(), folder, seed)
     print(f"Made a course in {folder}. Edit its course.toml, and pass --course {folder} to the other commands.")
 
 
 @click.command()
 @options.course
 @options.only
-@click.option("--redraw", is_flag=True, help="Draw the cases again, even if no grader has changed.")
+@click.option("--redraw", is_flag=True, help="Draw new inputs, even for checks that have not changed.")
 def build(course: Path | None, only: str | None, redraw: bool) -> None:
-    """Bring the stubs and the case bank up to date."""
+    """Bring the stubs, the case bank, its wording and the public cases up to date."""
+    from logitlab.assignments import open_assignment
     from logitlab.authoring.building import build_course
+    from logitlab.course import Course
+    from logitlab.handout.schemes import store_public_schemes
 
-    for path in build_course(course, only, redraw):
+    opened = Course.open(course)
+    for path in build_course(opened, only, redraw):
         print(f"Wrote {path}")
+    if public := store_public_schemes(open_assignment(course, only or ",".join(opened.units))):
+        print(f"Wrote {public[0] if len(public) == 1 else f'{len(public)} files in {public[0].parent}'}")
 
 
 @click.command()
@@ -64,12 +71,12 @@ def build(course: Path | None, only: str | None, redraw: bool) -> None:
 @options.only
 @options.seed
 def audit(course: Path | None, only: str | None, seed: int | None) -> None:
-    """Test the course: its solutions, stubs, mistakes and mutants."""
+    """Test the course: its solutions, stubs, mistakes, mutants and teaching notes."""
     from logitlab.auditing import audit_course
     from logitlab.cli.terminal import console
 
-    report = audit_course(course, only, seed)
-    for line in [*report.faults, *report.summary()]:
+    findings = audit_course(course, only, seed)
+    for line in [*findings.faults, *findings.summary()]:
         console.print(line, soft_wrap=True)
-    if report.faults:
-        raise KitFault(f"the audit found {len(report.faults)} faults in the course")
+    if findings.faults:
+        raise KitFault(f"the audit found {len(findings.faults)} faults in the course")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from logitlab.cli import options
-from logitlab.errors import UsageError
+from logitlab.errors import UsageError, unknown
 
 
 @click.command()
@@ -21,15 +21,15 @@ def hint(name: str, level: int, course: Path | None) -> None:
 
     from logitlab.assignments import open_assignment
     from logitlab.cli.terminal import console, print_wrapped
-    from logitlab.course.layout import unknown
 
-    catalogue = open_assignment(course).catalogue
+    assignment = open_assignment(course)
+    catalogue = assignment.catalogue
     listing = catalogue.get(name) or catalogue.get(name.lower())
     if listing is None:
         members = [each.name for each in catalogue.values() if each.unit == name.lower()]
         advice = f"{name} is a unit. Name one of its exercises: {', '.join(members)}."
         raise UsageError(advice if members else unknown("exercise", name, catalogue))
-    hints = listing.hints
+    hints = assignment.bank.wording(listing.name).hints
     for number, text in enumerate(hints[:level], 1):
         print_wrapped(Text.assemble((f"Hint {number} of {len(hints)}: ", "bold cyan"), text))
     if level < len(hints):

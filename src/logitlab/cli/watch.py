@@ -92,7 +92,7 @@ def _show(progress: Progress, path: Path, course: Path | None) -> None:
             console.print(Text(f"✓ {', '.join(progress.just_passed)} passed.", "green"))
         if task := progress.next_task:
             _next_step(task, marks[task.name])
-            if task.listing.hints:
+            if progress.grader.assignment.bank.wording(task.name).hints:
                 console.print(f"Stuck? {hint_command(task.name, course)}", style="dim")
         elif len(passed) == len(tasks):
             console.print("Every exercise passes. Well done.", style="bold green")

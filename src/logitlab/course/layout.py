@@ -1,74 +1,64 @@
-"""A course folder: `course.toml`, `solutions/`, `graders/` and `exercises/`."""
+"""Where a course keeps its files. A unit's graders lie in `graders/UNIT/`, or flat, in `graders/test_UNIT.py`."""
 
-import ast
 import difflib
 import hashlib
 import re
-import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from logitlab.errors import UsageError
+from logitlab.course.settings import SETTINGS, Settings, read_settings
+from logitlab.errors import UsageError, unknown
 from logitlab.files import PACKAGE
-from logitlab.sandbox.environment import Environment
 
-SETTINGS = "course.toml"
-LIMIT_NAMES = ("seconds", "memory_mb")
+PLOTS = "plots.py"
+TEACHING = "teaching.toml"
+SHARED = "shared"
 
 
 @dataclass(frozen=True)
-class Course:
+class Course(Settings):
     root: Path
-    title: str = "Exercises"
-    seed: int = 0
-    units: list[str] = field(default_factory=list)  # in teaching order
-    exercises: list[str] = field(default_factory=list)  # what is graded by default; empty for all
-    points: dict[str, float] = field(default_factory=dict)
-    limits: dict[str, Any] = field(default_factory=dict)  # limit names, and tables of them by exercise
-    environment: Environment | None = None
 
     @staticmethod
     def open(root: Path | None = None) -> "Course":
         """Open the course in `root`, or the one that comes with the kit."""
         if root is None:
             root = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
-        path = root / SETTINGS
-        try:
-            settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}. `logitlab init DIR` makes a course.") from error
-        except UnicodeDecodeError as error:
-            raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-        except tomllib.TOMLDecodeError as error:
-            raise UsageError(f"{path} is not valid TOML: {error}.") from error
-        _validate(path, settings)
-        found = sorted(grader.stem.removeprefix("test_") for grader in (root / "graders").glob("test_*.py"))
+        settings, found = read_settings(root / SETTINGS), _units_in(root)
         if not found:
-            raise UsageError(f"{root / 'graders'} holds no grader. Add one, named test_UNIT.py.")
-        listed = settings.pop("units", [])
+            raise UsageError(f"{root / 'graders'} holds no grader. Add one, as UNIT/test_UNIT.py.")
         # A listed unit may have been deleted, but one that resembles an unlisted unit is a slip.
-        for unit in (unit for unit in listed if unit not in found):
-            if unlisted := difflib.get_close_matches(unit.lower(), set(found) - set(listed), cutoff=0.75):
-                raise UsageError(f"{path}: {unknown('unit', unit, unlisted)}")
-        if (declared := settings.get("environment")) is not None:
-            settings["environment"] = Environment(declared.get("python"), tuple(declared.get("packages", ())))
-        order = [unit for unit in listed if unit in found]
-        return Course(root.resolve(), units=list(dict.fromkeys(order + found)), **settings)
+        for unit in (unit for unit in settings.units if unit not in found):
+            if unlisted := difflib.get_close_matches(unit.lower(), set(found) - set(settings.units), cutoff=0.75):
+                raise UsageError(f"{root / SETTINGS}: {unknown('unit', unit, unlisted)}")
+        units = list(dict.fromkeys([unit for unit in settings.units if unit in found] + found))
+        return Course(root.resolve(), **vars(replace(settings, units=units)))
+
+    @property
+    def graders(self) -> Path:
+        return self.root / "graders"
 
     def solution_file(self, unit: str) -> Path:
         return self.root / "solutions" / f"{unit}.py"
 
-    def grader_file(self, unit: str) -> Path:
-        return self.root / "graders" / f"test_{unit}.py"
-
     def stub_file(self, unit: str) -> Path:
         return self.root / "exercises" / f"{unit}.py"
 
+    def grader_files(self, unit: str) -> list[Path]:
+        return [*self.graders.glob(f"test_{unit}.py"), *sorted((self.graders / unit).glob("test_*.py"))]
+
+    def plot_file(self, unit: str) -> Path | None:
+        return next(filter(Path.is_file, [self.graders / unit / PLOTS, self.root / "plots" / f"{unit}.py"]), None)
+
     @property
-    def bank_folder(self) -> Path:
-        return self.root / "graders" / "bank"
+    def shared_plot_files(self) -> list[Path]:
+        flat = (path for path in (self.root / "plots").glob("*.py") if path.stem not in self.units)
+        return [*(self.graders / SHARED).glob(PLOTS), *flat]
+
+    @property
+    def teaching_files(self) -> list[Path]:
+        return [*self.graders.glob(TEACHING), *sorted(self.graders.glob(f"*/{TEACHING}"))]
 
     @property
     def secrets(self) -> list[Path]:
@@ -76,23 +66,13 @@ class Course:
         return [self.root / name for name in ("solutions", "graders", SETTINGS)]
 
     @property
-    def source_files(self) -> list[str]:
-        """All that decides a mark, besides the bank."""
+    def code_files(self) -> list[str]:
+        """The settings, and all the code that can decide a mark."""
         files = (path for folder in ("solutions", "graders") for path in (self.root / folder).rglob("*.py"))
-        return [SETTINGS, *sorted(path.relative_to(self.root).as_posix() for path in files)]
+        return [SETTINGS, *sorted(self.relative(path) for path in files if path.name != PLOTS)]
 
-    def sources(self, unit: str) -> list[str]:
-        """Return the unit's grader and every file of the course that it imports, directly or not."""
-        files = [self.grader_file(unit), self.solution_file(unit)]
-        for file in files:
-            for node in ast.walk(ast.parse(file.read_bytes())):
-                if isinstance(node, (ast.Import, ast.ImportFrom)):
-                    base = file.parents[level - 1] if (level := getattr(node, "level", 0)) else self.root
-                    package = (getattr(node, "module", None) or "").split(".")
-                    names = [package, *([*package, *alias.name.split(".")] for alias in node.names)]
-                    paths = [base.joinpath(*name).with_suffix(".py") for name in names if any(name)]
-                    files += [path for path in dict.fromkeys(paths) if path.is_file() and path not in files]
-        return sorted(file.relative_to(self.root).as_posix() for file in files)
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
 
     def digest(self, files: Iterable[str]) -> str:
         """Return a SHA-256 of the files that is the same on every system's line ends."""
@@ -104,62 +84,16 @@ class Course:
         return digest.hexdigest()
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Word an error about a mistyped name, with the nearest right one."""
-    nearest = difflib.get_close_matches(name.lower(), list(known), n=1, cutoff=0.4)
-    return f"there is no {what} {name!r}." + (f" Did you mean {nearest[0]!r}?" if nearest else "")
+def unit_of(grader: Path) -> str:
+    return grader.stem.removeprefix("test_") if grader.parent.name == "graders" else grader.parent.name
 
 
-def _is_requirement(text: str) -> bool:
-    from packaging.requirements import InvalidRequirement, Requirement
+def _units_in(root: Path) -> list[str]:
+    """A test module that has no solutions and declares no exercise holds the author's own tests, and is no unit."""
 
-    try:
-        return bool(Requirement(text))
-    except InvalidRequirement:
-        return False
+    def is_grader(path: Path) -> bool:
+        has_solutions = (root / "solutions" / f"{unit_of(path)}.py").is_file()
+        return has_solutions or bool(re.search(rb"= *(\w+\.)*(Exercise|Question)\(", path.read_bytes()))
 
-
-def _validate(path: Path, settings: dict[str, Any]) -> None:
-    def names(value: Any) -> bool:
-        return isinstance(value, list) and all(isinstance(name, str) for name in value)
-
-    def positive(value: Any) -> bool:
-        return type(value) in (int, float) and 0 < value < 1e9
-
-    def limit(key: str, value: Any) -> bool:
-        if isinstance(value, dict) and key not in LIMIT_NAMES:
-            return all(name in LIMIT_NAMES and positive(each) for name, each in value.items())
-        return key in LIMIT_NAMES and positive(value)
-
-    def declaration(key: str, value: Any) -> bool:
-        if key == "python":
-            return isinstance(value, str) and bool(re.fullmatch(r"3\.[1-9]\d(\.\d+)?", value))
-        return key == "packages" and names(value) and all(map(_is_requirement, value))
-
-    def is_table(value: Any) -> bool:
-        return isinstance(value, dict)
-
-    rules: dict[str, tuple[Any, str]] = {
-        "title": (lambda value: isinstance(value, str), "text in quotes"),
-        "seed": (lambda value: type(value) is int and value >= 0, "a whole number, 0 or more"),
-        "units": (names, 'a list of names, like ["odds", "loss"]'),
-        "exercises": (names, 'a list of names, like ["core", "logit"]'),
-        "points": (is_table, "a table: the line [points], then lines like sigmoid = 2"),
-        "limits": (is_table, "a table: the line [limits], then lines like seconds = 5"),
-        "environment": (is_table, 'a table: the line [environment], then lines like python = "3.12"'),
-    }
-    entry_rules: dict[str, tuple[Any, str]] = {
-        "points": (lambda _, value: positive(value), "a positive number, like 2 or 0.5"),
-        "limits": (limit, "`seconds` or `memory_mb` with a positive number, or an exercise's table of those"),
-        "environment": (declaration, '`python = "3.10"` or later, in quotes, or like `packages = ["numpy<2", "tqdm"]`'),
-    }
-    for key, value in settings.items():
-        if key not in rules:
-            raise UsageError(f"{path}: {unknown('setting', key, rules)}")
-        if not rules[key][0](value):
-            raise UsageError(f"{path}: `{key}` must be {rules[key][1]}.")
-        for name, entry in value.items() if key in entry_rules else ():
-            if name in rules:
-                raise UsageError(f"{path}: `{name}` stands under [{key}]. Move it above the first [table].")
-            if not entry_rules[key][0](name, entry):
-                raise UsageError(f"{path}: `{name}` under [{key}] must be {entry_rules[key][1]}.")
+    modules = [*root.glob("graders/test_*.py"), *root.glob("graders/*/test_*.py")]
+    return sorted({unit_of(path) for path in modules if is_grader(path)})

@@ -32,7 +32,7 @@ class _Node(WorkerPlugin):
         self.name = f"logitlab-{uuid4().hex}"
         self._template, self._kit = replace(worker, hidden=[]), _kit(worker.assignment)
         course = worker.assignment.course
-        self._files = {name: (course.root / name).read_bytes() for name in course.source_files}
+        self._files = {name: (course.root / name).read_bytes() for name in worker.assignment.files}
 
     def setup(self, worker: Any) -> None:
         self._folder = TemporaryDirectory(dir=worker.local_directory)  # which Dask clears, also after a kill

@@ -74,7 +74,7 @@ class Grader(ExitStack):
                     marks[task.name] = self._record(task, marked, outline.answers[task.name].code, upload)
                 except Exception as fault:
                     runner.close()
-                    marks[task.name] = mark_of(task, fault_verdict(fault))
+                    marks[task.name] = mark_of(task, fault_verdict(fault, self.assignment.course))
                 if on_mark:
                     on_mark(task.name, marks[task.name])
         early = [name for name, marked in marker.marked.items() if marked.is_early]

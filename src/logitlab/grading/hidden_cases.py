@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from logitlab.assignments import Assignment
+from logitlab.authoring.loading import load_probe
 from logitlab.portable.checking.calling import Outcome
 from logitlab.portable.checking.scheme import Scheme
 from logitlab.portable.checking.verdict import Finding, Verdict, judge
@@ -24,7 +25,7 @@ class HiddenCases:
         self._batches = cache(
             lambda name: Batches.of([[case.args for case in c.cases] for c in self.scheme(name).checks])
         )
-        self._probes = cache(self._load_probe)
+        self._probes = cache(partial(load_probe, assignment.course))
         self._verdicts: dict[tuple[str, bytes], Verdict] = {}
 
     def scheme(self, name: str) -> Scheme:
@@ -53,10 +54,4 @@ class HiddenCases:
 
         may_be_random = loaded.found.names_randomness or loaded.ask("used_random_numbers") is not False
         outcomes = [[replace(each, may_be_random=may_be_random) for each in of_check] for of_check in loaded.outcomes]
-        findings: list[Finding] = self._probes(probe)(call, self.scheme(name), outcomes)
-        return findings
-
-    def _load_probe(self, reference: str) -> Any:
-        from logitlab.authoring.loading import load_probe
-
-        return load_probe(self._assignment.course, reference)
+        return self._probes(probe)(call, self.scheme(name), outcomes)

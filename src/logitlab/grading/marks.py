@@ -1,11 +1,14 @@
 """Make the records that `results.json` holds."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 
 from logitlab.assignments import Assignment, Task
+from logitlab.course import Course
+from logitlab.errors import CourseError
 from logitlab.files import PACKAGE
 from logitlab.intake import Entry
 from logitlab.portable.checking.text import printable
@@ -43,9 +46,13 @@ def unopened(cause: str) -> Verdict:
     return Verdict("ungraded", feedback=f"This exercise has no mark yet, since a file was not read: {printable(cause)}")
 
 
-def fault_verdict(fault: Exception) -> Verdict:
-    cause = printable(f"{type(fault).__name__}: {fault}", 300)
-    return Verdict("ungraded", feedback=f"This answer has no mark yet, through a fault of the grading kit: {cause}")
+def fault_verdict(fault: Exception, course: Course | None = None) -> Verdict:
+    if isinstance(fault, CourseError) and course:
+        line = str(fault).replace(f"{course.root}{os.sep}", "")  # a student may read it
+        cause = f"since the course's grader failed: {printable(line, 600)}"
+    else:
+        cause = f"through a fault of the grading kit: {printable(f'{type(fault).__name__}: {fault}', 300)}"
+    return Verdict("ungraded", feedback=f"This answer has no mark yet, {cause}")
 
 
 def student_of(
@@ -78,7 +85,7 @@ def provenance_of(assignment: Assignment, confinement: str) -> Provenance:
     kit_digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     python = interpreter_for(assignment.course.environment)
     libraries = {"python": python.version} | {name: python.version_of(name) for name in LIBRARIES}
-    digests = kit_digest, assignment.course_digest, assignment.bank.digest
+    digests = kit_digest, assignment.course.digest(assignment.files), assignment.bank.digest
     return Provenance(version("logitlab"), *digests, libraries, confinement, python.digest())
 
 

@@ -8,10 +8,11 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from logitlab.files import PACKAGE
-from logitlab.handout.contents import PLOTS, Handout
+from logitlab.handout.contents import Handout, plot_module
 from logitlab.portable.student.library import INDEX, PublicExercise
 
 FOLDER = "_checks"  # intake never grades a folder of this name
+PLOTS = "plots"
 PORTABLE = PACKAGE / "portable"
 PATIENCE = 5  # times the grader's limit, which counts only CPU time and no imports
 
@@ -20,11 +21,11 @@ def package_files(handout: Handout, units: Collection[str], plots: bool) -> dict
     """Return the package's files by path, with the cases of `units` and, if asked for, their plots."""
     files = {path.relative_to(PORTABLE).as_posix(): path.read_text(encoding="utf-8") for path in PORTABLE.rglob("*.py")}
     course = handout.assignment.course
-    if plots and (plotted := [unit for unit in units if handout.units[unit].plots]):
-        files[f"{PLOTS}/__init__.py"] = ""
-        for path in (course.root / PLOTS).glob("*.py"):
-            if path.stem in plotted or path.stem not in course.units:
-                files[f"{PLOTS}/{path.name}"] = path.read_text(encoding="utf-8-sig")
+    if plots and (own := [path for unit in units if handout.units[unit].plots and (path := course.plot_file(unit))]):
+        for path in [*own, *course.shared_plot_files]:
+            parts = [PLOTS, *plot_module(course, path).split(".")]
+            files |= {"/".join([*parts[:depth], "__init__.py"]): "" for depth in range(1, len(parts))}
+            files["/".join(parts) + ".py"] = path.read_text(encoding="utf-8-sig")
 
     tasks = {task.name: task for unit in units for task in handout.units[unit].tasks}
     helpers = {helper for name in tasks for helper in handout.helpers[name]}
@@ -37,10 +38,12 @@ def package_files(handout: Handout, units: Collection[str], plots: bool) -> dict
         )
         if has_cases:  # a helper's only have to show that it is wrong
             scheme = handout.schemes[name] if name in tasks else replace(handout.schemes[name], traces=[], pitfalls={})
-            files[f"cases/{name}.json"] = _dumps(scheme.to_json())
+            files[f"cases/{name}.json"] = _dumps([scheme.to_json(), vars(scheme.wording)])
     index = {
         "exercises": list(map(asdict, exercises)),
-        "plots": {plot.name: [unit, plot.needs] for unit in units if plots for plot in handout.units[unit].plots},
+        "plots": {
+            plot.name: [plot.module, plot.needs] for unit in units if plots for plot in handout.units[unit].plots
+        },
         "statement_seconds": handout.assignment.limits.seconds,
         "met": handout.met,
     }

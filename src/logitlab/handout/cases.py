@@ -1,18 +1,17 @@
 """Draw an exercise's public scheme: a few small cases that tell its mistakes apart, none of them hidden."""
 
 import copy
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from logitlab.authoring.drawing import draw_scheme
+from logitlab.authoring.drawing import CaseMaker, draw_scheme, key_of
 from logitlab.authoring.exercise import CheckPlan, Exercise, WrongAnswer
 from logitlab.authoring.tracing import is_caught, traces_of
-from logitlab.errors import KitFault
+from logitlab.course import Course
+from logitlab.errors import CourseError
 from logitlab.handout.variants import Args, neighbours, reordered, shortened
 from logitlab.portable.checking.compare import Level, compare
-from logitlab.portable.checking.plain import pack
 from logitlab.portable.checking.scheme import Case, Check, Scheme, Tolerance, Trace
 from logitlab.portable.checking.show import MOST_ITEMS, size
 
@@ -24,18 +23,19 @@ SMALL = 60  # numbers in a case
 ALIKE = Tolerance(relative=0.05, absolute=0.01)  # a shortened case must give nearly the drawn one's result
 
 
-def public_scheme(exercise: Exercise, hidden: Scheme) -> Scheme:
+def public_scheme(course: Course, exercise: Exercise, hidden: Scheme) -> Scheme:
     """`hidden` is the course's own scheme. A question keeps only its letters."""
     if exercise.options:
         return Scheme(exercise.name, [], [], options=dict.fromkeys(exercise.options))
     # The mistakes must be caught, but are traced later, and the sound answers vet each case on its own.
     unnamed = [WrongAnswer((), wrong.function) for wrong in exercise.wrong_answers]
-    drawn = draw_scheme(_with(exercise, wrong_answers=unnamed, sound_answers=[]), PUBLIC_SEED)
+    drawn = draw_scheme(course, _with(exercise, wrong_answers=unnamed, sound_answers=[]), PUBLIC_SEED, {})
+    maker = CaseMaker(course, exercise, PUBLIC_SEED)
     taken = {key_of(case.args) for check in hidden.checks for case in check.cases}
     checks: list[Check] = []
     missed = exercise.wrong_answers
     for plan, check in zip(exercise.checks, drawn.checks, strict=True):
-        pool = {key_of(case.args): case for case in _candidates(exercise, plan, check)}
+        pool = {key_of(case.args): case for case in _candidates(maker, plan, check)}
         edges = {key_of(reordered(case.args)) for case in check.cases[: len(plan.examples)]}
         cases = _choose(exercise, [case for key, case in pool.items() if key not in taken], edges, missed)
         missed = [wrong for wrong in missed if not is_caught(exercise, wrong, cases)]
@@ -46,29 +46,25 @@ def public_scheme(exercise: Exercise, hidden: Scheme) -> Scheme:
     return replace(drawn, checks=checks, traces=list(map(_thinned, traces_of(exercise, checks))))
 
 
-def key_of(args: Any) -> str:
-    return json.dumps(pack(args if isinstance(args, tuple) else (args,)))
-
-
-def _candidates(exercise: Exercise, plan: CheckPlan, check: Check) -> Iterator[Case]:
+def _candidates(maker: CaseMaker, plan: CheckPlan, check: Check) -> Iterator[Case]:
     """Every bank has the examples, so their neighbours stand in for them. Small drawn cases become readable."""
     examples, others = set(map(key_of, plan.examples)), [case.args for case in check.cases]
     for case in check.cases:
         if key_of(case.args) in examples:
-            yield from filter(None, (_vetted(exercise, args) for args in neighbours(case.args, others)))
+            yield from filter(None, (_vetted(maker, args) for args in neighbours(case.args, others)))
             continue
-        short = _vetted(exercise, shortened(case.args)) if size(case.args) <= 2 * MOST_ITEMS else None
+        short = _vetted(maker, shortened(case.args)) if size(case.args) <= 2 * MOST_ITEMS else None
         alike = short and compare(short.accepted[0], case.accepted[0], ALIKE).level == Level.RIGHT
-        yield from filter(None, [short if alike else _vetted(exercise, case.args)])
+        yield from filter(None, [short if alike else _vetted(maker, case.args)])
 
 
-def _vetted(exercise: Exercise, args: Args) -> Case | None:
+def _vetted(maker: CaseMaker, args: Args) -> Case | None:
     """Return the case for these arguments, if the solution and every sound answer agree on it."""
-    trial = _with(exercise, checks=[CheckPlan("", None, 0, [args], 1, False)], wrong_answers=[])
     try:
-        return draw_scheme(trial, PUBLIC_SEED).checks[0].cases[0]
-    except (KitFault, ValueError):
+        case = maker.case(args)
+    except (CourseError, ValueError):
         return None
+    return None if maker.disagreement([case]) else case
 
 
 def _choose(exercise: Exercise, pool: Sequence[Case], edges: Collection[str], missed: list[WrongAnswer]) -> list[Case]:

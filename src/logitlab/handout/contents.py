@@ -3,12 +3,13 @@
 import ast
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 from logitlab.assignments import Assignment, Task
-from logitlab.authoring.loading import blaming
+from logitlab.authoring.loading import blaming, module_name
 from logitlab.authoring.stubs import Stubs, stubs_of
-from logitlab.course.layout import unknown
-from logitlab.errors import UsageError
+from logitlab.course import Course
+from logitlab.errors import UsageError, unknown
 from logitlab.grading.solutions import read_work
 from logitlab.handout.schemes import public_schemes
 from logitlab.portable import versions
@@ -16,13 +17,12 @@ from logitlab.portable.answers.uses import Uses
 from logitlab.portable.checking.scheme import Scheme
 from logitlab.sandbox.environment import interpreter_for
 
-PLOTS = "plots"
-
 
 @dataclass(frozen=True)
 class Plot:
-    """A function `name(figure, *needs)` in the course's `plots/UNIT.py`. Its docstring is the caption."""
+    """A function `name(figure, *needs)` in a unit's `plots.py`. Its docstring is the caption."""
 
+    module: str
     name: str
     needs: list[str]
     caption: str
@@ -49,7 +49,7 @@ def prepare_handout(assignment: Assignment) -> Handout:
     """Gather each unit's stubs, plots and public cases."""
     course, names = assignment.course, [task.name for task in assignment.tasks]
     units = {}
-    for unit in dict.fromkeys(task.listing.unit for task in assignment.tasks):
+    for unit in assignment.units:
         with blaming(course, course.solution_file(unit)):
             stubs = stubs_of(course, unit, names)
         tasks = [task for task in assignment.tasks if task.listing.unit == unit]
@@ -69,9 +69,13 @@ def _likely_helpers(assignment: Assignment) -> dict[str, list[str]]:
     return {name: used[name] + [each for each in names[:place] if each in blocks] for place, name in enumerate(names)}
 
 
+def plot_module(course: Course, path: Path) -> str:
+    """Name it from its top folder, so that its relative imports hold in the handout."""
+    return module_name(course, path).partition(".")[2]
+
+
 def _plots(assignment: Assignment, unit: str) -> list[Plot]:
-    path = assignment.course.root / PLOTS / f"{unit}.py"
-    if not path.is_file():
+    if not (path := assignment.course.plot_file(unit)):
         return []
     with blaming(assignment.course, path):
         tree = ast.parse(path.read_bytes())
@@ -82,5 +86,5 @@ def _plots(assignment: Assignment, unit: str) -> list[Plot]:
             for name in needs:
                 if name not in assignment.catalogue:
                     raise UsageError(f"{path}, line {node.lineno}: {unknown('exercise', name, assignment.catalogue)}")
-            plots.append(Plot(node.name, needs, ast.get_docstring(node) or ""))
+            plots.append(Plot(plot_module(assignment.course, path), node.name, needs, ast.get_docstring(node) or ""))
     return plots

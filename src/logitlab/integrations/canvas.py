@@ -2,8 +2,7 @@
 
 import re
 
-from logitlab.course.layout import unknown
-from logitlab.errors import UsageError
+from logitlab.errors import UsageError, unknown
 from logitlab.integrations.grade_sheet import GradeSheet, read_maximum
 from logitlab.records.people import ClassList, points_possible
 from logitlab.records.table import Table, TableRow

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from logitlab.course.layout import unknown
+from logitlab.errors import unknown
 from logitlab.records.decisions import Decisions
 from logitlab.records.lateness import Amount, Dated, LatePolicy
 from logitlab.records.matching import described, id_key

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.assignments import Assignment, open_assignment
-from logitlab.course.layout import SETTINGS, Course
+from logitlab.course import Course
+from logitlab.course.settings import SETTINGS
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.intake import Entry, Layout
@@ -196,7 +197,7 @@ class Memory:
 
 def _is_bundled(results: Results) -> bool:
     bundled = Course.open()
-    return results.provenance.course_digest in (BUNDLED_WITH_0_1_0, bundled.digest(bundled.source_files))
+    return results.provenance.course_digest in (BUNDLED_WITH_0_1_0, bundled.digest(bundled.code_files))
 
 
 def _as_csv(roster: ClassList) -> bytes:

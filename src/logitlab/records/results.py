@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from logitlab.course.teaching import TeachingNote
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.portable.checking.verdict import Status
@@ -91,14 +92,6 @@ class GradedExercise:
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """How to teach a pitfall again."""
-
-    title: str
-    advice: str
-
-
-@dataclass(frozen=True)
 class Provenance:
     """What, besides the submission, decides a mark."""
 
@@ -118,7 +111,7 @@ class Results:
     provenance: Provenance
     exercises: list[GradedExercise]
     students: list[Student]
-    lessons: dict[str, Lesson] = field(default_factory=dict)  # by pitfall
+    lessons: dict[str, TeachingNote] = field(default_factory=dict)  # by pitfall
     solution_hashes: dict[str, list[int]] = field(default_factory=dict)  # by exercise, to find copies
     groups: dict[str, list[str]] = field(default_factory=dict)  # the units and tags that were graded whole
     chosen: bool = True  # False if the exercises are known to be the course's default, with no --only
@@ -150,7 +143,7 @@ class Results:
                 raise UsageError(f"{path} was written by a newer logitlab. Upgrade to read it.")
             exercises = [GradedExercise(**exercise) for exercise in data["exercises"]]
             students = [Student.from_json(student) for student in data["students"]]
-            lessons = {pitfall: Lesson(**lesson) for pitfall, lesson in data.get("lessons", {}).items()}
+            lessons = {pitfall: TeachingNote(**lesson) for pitfall, lesson in data.get("lessons", {}).items()}
             provenance, hashes = Provenance(**data["provenance"]), data.get("solution_hashes", {})
             rest = {key: data[key] for key in ("groups", "chosen", "unfinished") if key in data}
             return Results(data["title"], data["seed"], provenance, exercises, students, lessons, hashes, **rest)

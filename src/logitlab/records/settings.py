@@ -8,8 +8,7 @@ from typing import TypeVar
 
 import yaml
 
-from logitlab.course.layout import unknown
-from logitlab.errors import UsageError
+from logitlab.errors import UsageError, unknown
 from logitlab.records.text import label, read_text
 
 LARGEST_MB = 1

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
-from logitlab.course.layout import unknown
+from logitlab.errors import unknown
 from logitlab.records.text import number
 
 _EXAMPLE = "Write it like 2027-03-12 23:59."

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from logitlab.course.layout import unknown
-from logitlab.errors import UsageError
+from logitlab.errors import UsageError, unknown
 from logitlab.intake import Entry
 from logitlab.intake.downloads import other_ids
 from logitlab.portable.reading.names import stem

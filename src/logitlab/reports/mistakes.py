@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from logitlab.course.teaching import TeachingNote
 from logitlab.records.gradebook import Gradebook
-from logitlab.records.results import Lesson, Mark
+from logitlab.records.results import Mark
 
 
 class MarkedAnswer(NamedTuple):
@@ -27,7 +28,7 @@ class Sample:
 @dataclass(frozen=True)
 class Misconception:
     id: str
-    lesson: Lesson
+    lesson: TeachingNote
     students: set[int]
     exercises: list[tuple[str, int]]  # where it shows and how often, the commonest first
     sample: Sample
@@ -90,8 +91,8 @@ def _sample(answer: MarkedAnswer, pitfall: str = "") -> Sample:
     return Sample(answer.student, answer.exercise, answer.mark.code, evidence)
 
 
-def _graders_lesson(pitfall: str, mark: Mark) -> Lesson:
+def _graders_lesson(pitfall: str, mark: Mark) -> TeachingNote:
     """Stand in for a lesson that the course lacks."""
     title = pitfall.replace("-", " ").capitalize()
     told = re.search(rf"^\[{re.escape(pitfall)}\] (.*)\nTry this: (.*)", mark.feedback, re.MULTILINE)
-    return Lesson(title, f"Students were told: “{told[1]} {told[2]}”" if told else "")
+    return TeachingNote(title, f"Students were told: “{told[1]} {told[2]}”" if told else "")

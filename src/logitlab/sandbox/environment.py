@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import platform
 import shutil
 import site
@@ -17,12 +16,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from logitlab.errors import UsageError
-from logitlab.files import write_atomically
+from logitlab.files import CACHE_VARIABLE, user_cache, write_atomically
 
 ALWAYS = ("numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "ipython")  # as in the kit's own environment
 CONFINERS = {"linux": ("landlock", "pyseccomp"), "darwin": ("nono-py",)}
 LAST_WITH_OLD_WHEELS = 3, 12  # on a later Python, NumPy 1.26 would have to be compiled
-CACHE_VARIABLE = "LOGITLAB_CACHE"
 DESCRIBE = "import json, platform, sys; print(json.dumps([platform.python_version(), sys.path, sys.base_prefix]))"
 
 
@@ -76,13 +74,12 @@ def interpreter_for(environment: Environment | None) -> Interpreter:
     if environment is None:
         return _own()
     from filelock import FileLock
-    from platformdirs import user_cache_path
 
     own_version = "{}.{}".format(*sys.version_info)
     python = environment.python or own_version
     confiners = [f"{name}=={metadata.version(name)}" for name in CONFINERS.get(sys.platform, ())]
     key = hashlib.sha256(ascii([python, sorted(environment.requirements), platform.machine()]).encode()).hexdigest()
-    root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("logitlab")).absolute() / "environments"
+    root = user_cache() / "environments"
     folder, record = root / key[:16], root / key[:16] / "interpreter.json"
     try:
         root.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from logitlab.assignments import Assignment
+from logitlab.course.bank import Store
 from logitlab.errors import UsageError
 from logitlab.files import PACKAGE, write_atomically
 from logitlab.integrations.gradescope.running import SETTINGS
@@ -34,8 +35,11 @@ def build_autograder(path: Path, assignment: Assignment, visibility: str) -> Non
     if course.environment:
         texts["environment.txt"] = "\n".join(interpreter_for(course.environment).pins())
     members |= {name: text.encode() for name, text in texts.items()}
-    members |= {f"course/{name}": (course.root / name).read_bytes() for name in course.source_files}
-    members |= {f"course/graders/bank/{unit}.zip": content for unit, content in assignment.bank.units.items()}
+    members |= {f"course/{name}": (course.root / name).read_bytes() for name in assignment.files}
+    for unit, bank in assignment.bank.units.items():
+        members |= {
+            f"course/{course.relative(path)}": data for path, data in Store.of(course).files(unit, bank).items()
+        }
     for file in sorted(PACKAGE.rglob("*")):
         inside = file.relative_to(PACKAGE)
         if file.is_file() and not {"bundled", "__pycache__"} & set(inside.parts):

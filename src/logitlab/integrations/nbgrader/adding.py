@@ -9,7 +9,6 @@ from nbgrader.apps.baseapp import NbGrader
 from nbgrader.preprocessors import ClearSolutions
 
 from logitlab.assignments import open_assignment
-from logitlab.course import Bank, Course
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.integrations.nbgrader.record import AssignmentRecord, is_ours, record_folder
@@ -54,7 +53,7 @@ def add_assignment(
     assignment = open_assignment(course, only, seed, banks=record_folder(root, name))
     points = {task.name: task.points for task in assignment.tasks}
     record = AssignmentRecord(_portable(course, root) if course else None, points, assignment.seed, sandbox)
-    is_copy = earlier and not earlier.course and Bank.of(assignment.course).digest == Bank.of(Course.open()).digest
+    is_copy = earlier and not earlier.course and open_assignment(course).bank.digest == open_assignment().bank.digest
     differs = earlier and (earlier.points != points or earlier.course != record.course and not is_copy)
     if differs and notebook.exists() and not force:
         raise UsageError(f"{notebook} has another course, other exercises or other points. Replace it with --force.")

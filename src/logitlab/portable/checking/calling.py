@@ -26,6 +26,10 @@ Locator = Callable[[str, int], str | None]  # (file name, line) to a label, for 
 Describe = Callable[[BaseException], "Failure"]
 
 
+def _nowhere(file: str, line: int) -> None:
+    return None
+
+
 @dataclass(frozen=True)
 class Failure:
     kind: str
@@ -39,7 +43,7 @@ class Failure:
         return printable(text.removesuffix(": "))
 
     @staticmethod
-    def of(error: BaseException, locate: Locator = lambda file, line: None) -> "Failure":
+    def of(error: BaseException, locate: Locator) -> "Failure":
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         where = next(filter(None, (locate(*frame) for frame in reversed(frames))), "")
         kind = OUT_OF_MEMORY if isinstance(error, MemoryError) else type(error).__name__
@@ -116,12 +120,12 @@ def record(function: Callable[..., Any], args: Sequence[Any], describe: Describe
     return [value, failure, changed, sink.start if public else sink.start and UNSEEN]
 
 
-def call_all(function: Callable[..., Any], calls: Sequence[Sequence[Any]]) -> list[Outcome]:
+def call_all(function: Callable[..., Any], calls: Sequence[Sequence[Any]], locate: Locator = _nowhere) -> list[Outcome]:
     """Call `function` in this process, for code that is trusted."""
     outcomes = []
     with quiet():
         for args in calls:
-            outcomes.append(Outcome.from_json(record(function, args, Failure.of)))
+            outcomes.append(Outcome.from_json(record(function, args, lambda error: Failure.of(error, locate))))
             if (failure := outcomes[-1].failure) and failure.kind == "KeyboardInterrupt":
                 raise KeyboardInterrupt
     return outcomes

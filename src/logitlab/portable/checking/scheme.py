@@ -1,6 +1,7 @@
 """A mark scheme: all that is needed to judge one exercise, as data."""
 
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -60,6 +61,19 @@ class Trace:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """All that a grader says of one exercise. It is stored apart from the cases, so mending it moves no mark."""
+
+    checks: list[str]  # their names
+    pitfalls: dict[str, dict[str, str]]  # by id: the explanation and the hint
+    hints: list[str] = field(default_factory=list)  # from gentle to strong
+
+    @staticmethod
+    def of(checks: list[str], pitfalls: Iterable[Pitfall], hints: Iterable[str] = ()) -> "Wording":
+        return Wording(checks, {p.id: {"explanation": p.explanation, "hint": p.hint} for p in pitfalls}, list(hints))
+
+
+@dataclass(frozen=True)
 class Scheme:
     name: str
     parameters: list[str]
@@ -70,38 +84,48 @@ class Scheme:
     traces: list[Trace] = field(default_factory=list)
     options: dict[str, str | None] = field(default_factory=dict)  # a question's letters, and their pitfalls
 
-    def to_json(self) -> Any:
-        return _to_json(self)
+    @property
+    def wording(self) -> Wording:
+        return Wording.of([check.name for check in self.checks], self.pitfalls.values())
+
+    def to_json(self) -> dict[str, Any]:
+        """Return all but the wording."""
+        return {
+            "name": self.name,
+            "parameters": self.parameters,
+            "tolerance": list(astuple(self.tolerance)),
+            "parts": list(map(list, self.parts.items())),
+            "options": self.options,
+            "pitfalls": {id: [each.symptom, each.voids] for id, each in self.pitfalls.items()},
+            "checks": [[c.weight, c.edge, [pack([each.args, each.accepted]) for each in c.cases]] for c in self.checks],
+            "traces": [
+                [t.pitfalls, t.wrong_on, [[[r.case, pack(r.values), r.raises] for r in each] for each in t.results]]
+                for t in self.traces
+            ],
+        }
 
     @staticmethod
-    def from_json(data: Any) -> "Scheme":
-        scheme: Scheme = _from_json(data)
-        return scheme
+    def from_json(data: dict[str, Any], wording: Wording | None) -> "Scheme":
+        """With no `wording`, its texts are empty."""
 
+        def check(position: int, weight: float, edge: bool, cases: Any) -> Check:
+            name = wording.checks[position] if wording else ""
+            return Check(name, weight, edge, [Case(*map(unpack, case)) for case in cases])
 
-_RECORDS = {record.__name__: record for record in (Tolerance, Case, Check, Pitfall, WrongResult, Trace, Scheme)}
-_RECORDS |= {"Sheet": Scheme, "Sample": WrongResult}
-_VALUE_FIELDS = {"args", "accepted", "values"}
+        def pitfall(id: str, symptom: Symptom | None, voids: bool) -> Pitfall:
+            texts = wording.pitfalls[id] if wording else {}
+            return Pitfall(id, texts.get("explanation", ""), texts.get("hint", ""), symptom, voids)
 
+        def trace(pitfalls: list[str], wrong_on: list[list[int]], results: Any) -> Trace:
+            return Trace(pitfalls, wrong_on, [[WrongResult(c, unpack(v), r) for c, v, r in each] for each in results])
 
-def _to_json(item: Any) -> Any:
-    if is_dataclass(item):
-        values = {f.name: getattr(item, f.name) for f in fields(item)}
-        body = {k: pack(v) if k in _VALUE_FIELDS else _to_json(v) for k, v in values.items()}
-        return {"record": type(item).__name__, **body}
-    if isinstance(item, dict):
-        return {"items": [[key, _to_json(value)] for key, value in item.items()]}
-    return [_to_json(value) for value in item] if isinstance(item, list) else item
-
-
-def _from_json(data: Any) -> Any:
-    if not isinstance(data, dict):
-        return [_from_json(value) for value in data] if isinstance(data, list) else data
-    if "items" in data:
-        return {key: _from_json(value) for key, value in data["items"]}
-    body = {
-        k.replace("samples", "results"): unpack(v) if k in _VALUE_FIELDS else _from_json(v)
-        for k, v in data.items()
-        if k != "record"
-    }
-    return _RECORDS[data["record"]](**body)
+        return Scheme(
+            data["name"],
+            data["parameters"],
+            [check(position, *each) for position, each in enumerate(data["checks"])],
+            Tolerance(*data["tolerance"]),
+            dict(data["parts"]),
+            {id: pitfall(id, *each) for id, each in data["pitfalls"].items()},
+            [trace(*each) for each in data["traces"]],
+            data["options"],
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..answers.work import Signature
-from ..checking.scheme import Scheme
+from ..checking.scheme import Scheme, Wording
 
 INDEX = "index.json"
 ROOT = __name__.rsplit(".", 2)[0]  # the package that this copy lies in
@@ -23,13 +23,14 @@ class PublicExercise:
     has_cases: bool  # as has each that is set, and each that those are likely to call
 
     def scheme(self) -> Scheme:
-        return Scheme.from_json(_read(f"cases/{self.name}.json"))
+        scheme, wording = _read(f"cases/{self.name}.json")
+        return Scheme.from_json(scheme, Wording(**wording))
 
 
 @dataclass(frozen=True)
 class Library:
     exercises: dict[str, PublicExercise]  # all of the course's, in teaching order
-    plots: dict[str, tuple[str, list[str]]]  # each with its unit, and the exercises that it needs
+    plots: dict[str, tuple[str, list[str]]]  # each with its module, and the exercises that it needs
     statement_seconds: float
     met: list[str] | None  # the requirements, out of `versions`, that the declared environment meets, if there is one
 

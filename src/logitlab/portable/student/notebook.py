@@ -97,7 +97,7 @@ class Notebook:
         if name not in self._library.plots:
             known = ", ".join(self._library.plots) or "none"
             return self._show(Notice("There is no such plot", "note", f"This notebook has: {known}."))
-        unit, needs = self._library.plots[name]
+        module, needs = self._library.plots[name]
         notices = Summary.of(needs, self._check_alone).notices
         if stuck := [notice for notice in notices if notice.stop]:
             return self._show(stuck[-1])
@@ -107,7 +107,7 @@ class Notebook:
             return self._show(Notice(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
         if wrong := [f"`check({notice.name})`" for notice in notices if not notice.fine]:
             self._show(Notice("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
-        return self._show(render_plot(unit, name, [self._namespace[need] for need in needs], self._locate))
+        return self._show(render_plot(module, name, [self._namespace[need] for need in needs], self._locate))
 
     def _show(self, output: Notice | Summary | Picture) -> None:
         if os.environ.get("NBGRADER_VALIDATING"):  # a cell fails by writing to stderr, of which 80 columns are shown

@@ -41,7 +41,7 @@ class Picture:
         return {"image/png": base64.b64encode(self.png).decode()}
 
 
-def render_plot(unit: str, name: str, functions: Sequence[Callable[..., Any]], locate: Locator) -> Picture | Notice:
+def render_plot(module: str, name: str, functions: Sequence[Callable[..., Any]], locate: Locator) -> Picture | Notice:
     buffer = io.BytesIO()
     with quiet(), time_limit(SECONDS) as limit:
         try:
@@ -50,7 +50,7 @@ def render_plot(unit: str, name: str, functions: Sequence[Callable[..., Any]], l
 
             with matplotlib.style.context(["tableau-colorblind10", STYLE]):
                 figure = Figure()
-                getattr(importlib.import_module(f"{ROOT}.plots.{unit}"), name)(figure, *functions)
+                getattr(importlib.import_module(f"{ROOT}.plots.{module}"), name)(figure, *functions)
                 figure.savefig(buffer, format="png", dpi=96, facecolor="white")
         except BaseException as error:
             failure = limit.explain(Failure.of(error, locate))
