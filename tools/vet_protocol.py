@@ -1,8 +1,9 @@
-"""Search for data on which every mistake in `train_and_evaluate` shows, and write graders/protocol_data.py.
+"""Search for data on which every mistake in `train_and_evaluate` shows, and write graders/protocol/data.py.
 
 Run `python -m tools.vet_protocol [SEED]` in the course's folder after adding a mistake that the data misses, then
-`logitlab build` and `logitlab audit --only protocol`. The search has three rounds: the training sets separate
-the ways of choosing C, the validation sets those of choosing a threshold, and the test sets expose the leaks.
+`logitlab build` and `logitlab audit --only protocol`. It takes about two minutes, and replaces the cases, so marks
+can change. The search has three rounds: the training sets separate the ways of choosing C, the validation sets those
+of choosing a threshold, and the test sets expose the leaks.
 """
 
 import sys
@@ -12,11 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from graders.inputs import sigma
-from graders.protocol_mistakes import declare_mistakes, folds_of
-from graders.protocol_model import Recipe, Study, library
-from logitlab.authoring import Exercise
-from solutions.protocol import train_and_evaluate
+from graders.protocol.test_train_and_evaluate import train_and_evaluate
+from graders.protocol.variants import ProtocolVariant, Study, scikit_solver
+from graders.protocol.wrong_answers import folds_of
+from graders.shared.maths import sigma
 
 UNITS = np.array([0.05, 1.0, 8.0, 0.3])  # the features' scales, and a hundred times their resolution
 WEIGHTS = np.array([1.5, -1.1, 0.7, -0.3])
@@ -24,15 +24,14 @@ C_MARGIN, CLEARANCE = 0.012, 0.006  # of the right answer's best loss, and betwe
 SOLVER_ERROR = 1e-3  # no mistake's result may turn on less
 TIE = np.r_[0:5, 10:15] * 0.005  # thresholds that tie, in two groups with room for test rows between them
 KEPT = 8  # test rows that the twin shares
-RIGHT = Recipe()
+RIGHT = ProtocolVariant()
 
-declare_mistakes(exercise := Exercise(train_and_evaluate))
 MISTAKES = [
-    (s.pitfalls, Recipe(**s.function.keywords) if hasattr(s.function, "func") else s.function)
-    for s in exercise.spellings
+    (wrong.pitfalls, ProtocolVariant(**wrong.function.keywords) if hasattr(wrong.function, "func") else wrong.function)
+    for wrong in train_and_evaluate.wrong_answers
 ]
-LEAKS = [recipe for ids, recipe in MISTAKES if ids and exercise.pitfalls[ids[0]].voids]
-HONEST = [(ids, recipe) for ids, recipe in MISTAKES if recipe not in LEAKS and ids != ("not-reproducible",)]
+LEAKS = [variant for ids, variant in MISTAKES if ids and train_and_evaluate.pitfalls[ids[0]].voids]
+HONEST = [(ids, variant) for ids, variant in MISTAKES if variant not in LEAKS and ids != ("not-reproducible",)]
 
 
 def only(*switches):
@@ -41,9 +40,9 @@ def only(*switches):
 
 
 OF_C = only("cv_scaler", "cv_rows", "split", "c_scored_on", "score", "average", "pick_c")
-OF_C += [(ids, recipe) for ids, recipe in HONEST if recipe.default_c_in == ("cv",)]
+OF_C += [(ids, variant) for ids, variant in HONEST if variant.default_c_in == ("cv",)]
 OF_THRESHOLD = only("tuning_scaler", "tuning_rows", "tuned_on", "tuning_cost", "threshold")
-OF_THRESHOLD += [(ids, recipe) for ids, recipe in HONEST if ("tuning",) in (recipe.default_c_in, recipe.class_0_in)]
+OF_THRESHOLD += [(ids, variant) for ids, variant in HONEST if ("tuning",) in (variant.default_c_in, variant.class_0_in)]
 
 
 def population(rng, n, shift, spread, w=WEIGHTS):
@@ -59,16 +58,16 @@ def newcomers(rng, study, n, shift, spread):
     return new, 1 * (rng.random(n) < RIGHT.predict(study, "tuning", *study.rows("train"), new, [4.0])[0])
 
 
-def best_c(recipe, study):
-    return recipe.pick_c(study.Cs, recipe.losses(study))
+def best_c(variant, study):
+    return variant.pick_c(study.Cs, variant.losses(study))
 
 
 def c_picks(study, mistakes=OF_C):
     """Return each mistake's possible Cs, allowing for a solver's error."""
     noise = np.r_[np.eye(len(study.Cs)), -np.eye(len(study.Cs))] * SOLVER_ERROR
     return [
-        {recipe.pick_c(study.Cs, row) for row in recipe.losses(study) + noise * (not recipe.default_c_in)}
-        for _, recipe in mistakes
+        {variant.pick_c(study.Cs, row) for row in variant.losses(study) + noise * (not variant.default_c_in)}
+        for _, variant in mistakes
     ]
 
 
@@ -84,7 +83,7 @@ def is_suitable(study):
 def defeats_shuffles(study):
     """Say whether every split but the given one favours the second largest C."""
     splits = (folds_of(k, seed, seed % 2) for seed in range(10) for k in (len(study.folds), 5))
-    return all(best_c(Recipe(split=split), study) == np.sort(study.Cs)[-2] for split in splits)
+    return all(best_c(ProtocolVariant(split=split), study) == np.sort(study.Cs)[-2] for split in splits)
 
 
 def fresh_study(rng, sites, Cs):
@@ -132,17 +131,17 @@ def validation_sets(rng, study, tie):
         grid = grid[(others > lowest + 0.01) & ((grid < best[0]) | (grid > best[-1]))]
         if np.sum(grid < best[0]) < 5 or len(grid) < 40 or c_picks(study, reading_them) != picks:
             continue
-        sets = [recipe.tuning_set(study, C) for _, recipe in OF_THRESHOLD]
+        sets = [variant.tuning_set(study, C) for _, variant in OF_THRESHOLD]
         for _ in range(3):
             choice = study._replace(thresholds=rng.permutation(np.r_[best, rng.choice(grid, 10, replace=False)]))
             tuned = [threshold_picks(r, choice, *data) for (_, r), data in zip(OF_THRESHOLD, sets, strict=True)]
             yield choice, set(best), tuned
 
 
-def threshold_picks(recipe, study, y, p):
-    if recipe.threshold:
-        return {recipe.threshold(study)}
-    costs = [recipe.costs(study, y, p + error) for error in (-SOLVER_ERROR, SOLVER_ERROR)]
+def threshold_picks(variant, study, y, p):
+    if variant.threshold:
+        return {variant.threshold(study)}
+    costs = [variant.costs(study, y, p + error) for error in (-SOLVER_ERROR, SOLVER_ERROR)]
     return {t for each in costs for t in study.thresholds[each <= each.min() + 1e-9]}
 
 
@@ -168,9 +167,9 @@ def clear_rows(study, X):
     study = study._replace(X_test=X)
     C = best_c(RIGHT, study)
     clear = np.abs(RIGHT.test_probabilities(study, C) - RIGHT.cheapest(study, C)[:, None]).min(axis=0) > CLEARANCE
-    for _, recipe in HONEST:
-        p = recipe.test_probabilities(study, C := best_c(recipe, study))
-        clear &= np.abs(p - np.c_[[0.5, *recipe.thresholds(study, C)]]).min(axis=0) > SOLVER_ERROR
+    for _, variant in HONEST:
+        p = variant.test_probabilities(study, C := best_c(variant, study))
+        clear &= np.abs(p - np.c_[[0.5, *variant.thresholds(study, C)]]).min(axis=0) > SOLVER_ERROR
     return clear
 
 
@@ -207,9 +206,9 @@ def with_test_sets(rng, study, twin):
         ]
 
 
-def outline(recipe, study):
-    C = best_c(recipe, study)
-    return C, set(recipe.thresholds(study, C)), recipe.test_probabilities(study, C)
+def outline(variant, study):
+    C = best_c(variant, study)
+    return C, set(variant.thresholds(study, C)), variant.test_probabilities(study, C)
 
 
 def shows_leaks(study, twin, second):
@@ -219,13 +218,13 @@ def shows_leaks(study, twin, second):
         for each in (study, twin, second)
     ]
 
-    def errors(recipe):
+    def errors(variant):
         for each, C, p, thresholds in right:
-            got = outline(recipe, each)
+            got = outline(variant, each)
             loss, exact = (RIGHT.result(each, C, 0.5, q)["test_log_loss"] for q in (got[2], p))
             yield 1 if got[0] != C or not got[1] & thresholds else max(np.abs(got[2] - p).max(), abs(loss - exact))
 
-    solvers = (Recipe(fit=library(solver)) for solver in ("lbfgs", "newton-cg", "sag", "saga"))
+    solvers = (ProtocolVariant(fit=scikit_solver(solver)) for solver in ("lbfgs", "newton-cg", "sag", "saga"))
     missed = sum(max(errors(leak)) < 0.01 for leak in LEAKS)
     worst = max(max(errors(solver)) for solver in solvers)
     print(f"Test sets: {missed} leaks missed, solvers within {worst:.1e}", flush=True)
@@ -260,7 +259,7 @@ def test_sets(rng, one, other):
 
 
 def write(study, twin, second):
-    Path("graders/protocol_data.py").write_text(
+    Path("graders/protocol/data.py").write_text(
         '"""Written by tools/vet_protocol.py. A row is a label, then the features in hundredths of UNITS."""\n'
         f"\nUNITS = {UNITS.tolist()}\n{source('FIRST', study, twin)}{source('SECOND', second)}"
     )
