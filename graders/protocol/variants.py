@@ -150,9 +150,10 @@ class ProtocolVariant:
         elif scaler != "none":
             like = X if scaler == "own" else study.rows(scaler)[0]
             X, X_new = scaled(X, like), scaled(X_new, like)
-        W = self.fit(X, y, np.ones(len(Cs)) if stage in self.default_c_in else Cs)
+        # A forgotten C is fitted once, so that its rows tie exactly on every CPU.
+        W = self.fit(X, y, np.ones(1) if stage in self.default_c_in else Cs)
         logits = W[:, :1] + W[:, 1:] @ X_new.T
-        return sigma(-logits if stage in self.class_0_in else logits)
+        return np.resize(sigma(-logits if stage in self.class_0_in else logits), (len(Cs), len(X_new)))
 
     def losses(self, study):
         X, y = study.rows(self.cv_rows)
