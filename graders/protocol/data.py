@@ -1,4 +1,18 @@
-"""Written by tools/vet_protocol.py. A row is a label, then the features in hundredths of UNITS."""
+"""The two studies of `train_and_evaluate`. A row is a label, then the features in hundredths of UNITS.
+
+They were found by a random search for these properties. After any change, run `logitlab audit --only protocol`.
+
+- Training sets tell apart the ways of choosing C. Each fold is a site with its own population and at least three rows
+  of each class. The folds clearly favour the third largest C, while shuffled splits tend to favour the second largest.
+- Validation sets tell apart the ways of choosing a threshold. In FIRST a miss costs more, and ten thresholds tie for
+  the lowest cost, in two groups. In SECOND a false alarm costs more, and one threshold wins.
+- Test sets expose the leaks. FIRST's twin shares twelve test rows, of which four lie between the tied groups and change
+  from label 1 to 0. Half of its other rows are far out, and all its labels but one are 0. Past 36 rows, a result would
+  be too large to be stored as a mistake's sample.
+- No mark turns on a solver's error. The right answer's validation probabilities lie 0.006 or more from every threshold,
+  and its test probabilities as far from the best ones. Sound solvers agree within 6e-4, and each leak moves a result
+  by 0.01 or more.
+"""
 
 UNITS = [0.05, 1.0, 8.0, 0.3]
 
