@@ -24,8 +24,9 @@ from logitlab.grading.grader import GraderOnDemand
 from logitlab.grading.solutions import read_work
 from logitlab.intake import fetch, single_entry
 from logitlab.portable.answers.uses import Uses
+from logitlab.portable.feedback import as_text
 from logitlab.portable.reading.model import Upload
-from logitlab.records.results import Mark
+from logitlab.records.marks import Mark
 from logitlab.workers import run_all
 
 MUTANT_SECONDS = 2.0  # some mutants never end
@@ -86,14 +87,14 @@ class _Auditor(GraderOnDemand):
         audit.counts.update(exercises=1, pitfalls=len(scheme.pitfalls), cases=sum(len(c.cases) for c in scheme.checks))
 
         solution = self._mark(self._folder("solutions"), task)
-        audit.expect(solution.status == "passed", f"the solution does not pass:\n{solution.feedback}")
+        audit.expect(solution.status == "passed", f"the solution does not pass:\n{as_text(solution.feedback)}")
         if self.assignment.course.stub_file(task.listing.unit).is_file():
             stub = self._mark(self._folder("exercises"), task)
             audit.expect(stub.status == "missing", f"the stub is {stub.status}. Run `logitlab build`.")
         _audit_examples(exercise, audit)
         for function in exercise.sound_answers:
             verdict = verdict_of(function)
-            fault = f"the sound answer {described(function)} fails:\n{verdict.feedback}"
+            fault = f"the sound answer {described(function)} fails:\n{as_text(verdict.feedback)}"
             audit.expect(verdict.status == "passed", fault, "sound answers passed")
         for wrong in [*exercise.wrong_answers, *general_mistakes(exercise, scheme)]:
             verdict = verdict_of(wrong.function)

@@ -31,7 +31,7 @@ def main() -> None:
     try:
         sys.exit(_run())
     except (UsageError, KitFault) as error:
-        from logitlab.portable.checking.text import printable
+        from logitlab.portable.text import printable
 
         print(f"logitlab: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 3)

@@ -23,7 +23,7 @@ def check(submission: Path | None, only: str | None, as_json: bool, watching: bo
     from logitlab.assignments import open_assignment
     from logitlab.grading import OWN_WORK, Grader
     from logitlab.grading.marks import results_of
-    from logitlab.intake import single_entry
+    from logitlab.intake import fetch, single_entry
 
     if watching and as_json:
         raise UsageError("--watch draws a screen, so it cannot be used with --json.")
@@ -39,15 +39,18 @@ def check(submission: Path | None, only: str | None, as_json: bool, watching: bo
             from logitlab.cli.watch import watch
 
             raise _exit(watch(path, grader, course))
-        student = grader.grade(entry)
+        work = grader.grade(fetch(entry))
     if as_json:
-        print(results_of(assignment, grader.sandbox.confinement, [student]).dumps(), end="")
-    else:
-        from logitlab.cli.terminal import print_needs, print_student
+        from logitlab.records.results_file import dumps
+        from logitlab.records.students import Student
 
-        print_student(student)
-        print_needs([student], "Install what is lacking, or declare it in the course's course.toml:")
-    raise _exit({mark.status for mark in student.exercises.values()})
+        print(dumps(results_of(assignment, grader.sandbox.confinement, [Student.of(entry, work)])), end="")
+    else:
+        from logitlab.cli.terminal import print_needs, print_work
+
+        print_work(work)
+        print_needs([work], "Install what is lacking, or declare it in the course's course.toml:")
+    raise _exit({mark.status for mark in work.marks.values()})
 
 
 def _exit(statuses: set[str]) -> SystemExit:

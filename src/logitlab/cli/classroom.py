@@ -10,11 +10,11 @@ from rich.text import Text
 
 from logitlab.cli.terminal import console
 from logitlab.integrations.grade_sheet import Filled
-from logitlab.portable.checking.text import printable
+from logitlab.portable.text import printable
 from logitlab.records.gradebook import Gradebook, Row
 from logitlab.records.history import Changes
-from logitlab.records.matching import described
-from logitlab.records.results import Student
+from logitlab.records.identity import described
+from logitlab.records.students import Student
 from logitlab.records.text import counted, listed, points
 
 MOST_ROWS = 60
@@ -23,9 +23,11 @@ STALE = "Have stale marks, from other cases, graders or libraries, until their w
 
 
 def print_class(gradebook: Gradebook) -> None:
-    rows = [row for row in gradebook.rows if row.student.submitted]
+    rows = [row for row in gradebook.rows if row.student.work.submitted]
     # In a large class the table keeps the rows that need attention.
-    shown = rows if len(rows) <= MOST_ROWS else [r for r in rows if r.student.ungraded or not r.student.readable]
+    shown = (
+        rows if len(rows) <= MOST_ROWS else [r for r in rows if r.student.work.ungraded or not r.student.work.readable]
+    )
     if shown:
         console.print(_table(shown[:MOST_ROWS], gradebook))
     if held := Counter(name for row in rows for name in _pitfalls(row.student, gradebook)):
@@ -37,7 +39,7 @@ def print_class(gradebook: Gradebook) -> None:
         _say("Dropped:", listed([exercise.name for exercise in gradebook.dropped]))
     if adjusted := sum(row.final != row.earned for row in gradebook.rows):
         _say("", f"Your decisions change {counted(adjusted, 'final mark')}.")
-    if absent := [described(row.student) for row in gradebook.rows if not row.student.submitted]:
+    if absent := [described(row.student) for row in gradebook.rows if not row.student.work.submitted]:
         _say(f"Handed in nothing ({len(absent)}):", listed(absent))
     _list("Match no one on the roster", [described(student) for student in gradebook.unmatched])
     if gradebook.unmatched:
@@ -105,17 +107,17 @@ def _table(rows: list[Row], gradebook: Gradebook) -> Table:
 
 
 def _pitfalls(student: Student, gradebook: Gradebook) -> list[str]:
-    marks = (student.exercises[exercise.name] for exercise in gradebook.exercises)
+    marks = (student.work.marks[exercise.name] for exercise in gradebook.exercises)
     return list(dict.fromkeys(name for mark in marks for name in mark.pitfalls))
 
 
 def _trouble(student: Student, gradebook: Gradebook) -> str:
-    if not student.readable and not student.ungraded:
-        return printable(student.notes[0] if student.notes else "no code", 160)
-    if ungraded := [mark for mark in student.exercises.values() if mark.status == "ungraded"]:
-        return printable(ungraded[0].feedback.partition("\n")[0], 200)
+    if not student.work.readable and not student.work.ungraded:
+        return printable(student.work.notes[0] if student.work.notes else "no code", 160)
+    if ungraded := [mark for mark in student.work.marks.values() if mark.status == "ungraded"]:
+        return printable(ungraded[0].cause, 300)
     pitfalls = _pitfalls(student, gradebook)
     more = [f"{len(pitfalls) - MOST_PITFALLS} more"] if len(pitfalls) > MOST_PITFALLS else []
-    marks = (student.exercises[exercise.name] for exercise in gradebook.exercises)
+    marks = (student.work.marks[exercise.name] for exercise in gradebook.exercises)
     others = Counter(mark.status for mark in marks if mark.status != "passed" and not mark.pitfalls)
     return ", ".join([*pitfalls[:MOST_PITFALLS], *more, *(f"{count} {status}" for status, count in others.items())])

@@ -25,8 +25,8 @@ def export(folder: Path, to: str, sheet: Path, out: Path, assignment: str | None
     from logitlab.integrations import canvas, moodle
     from logitlab.integrations.grade_sheet import UNGRADED, fill
     from logitlab.records import attempts
+    from logitlab.records.class_list import ClassList
     from logitlab.records.gradebook import Gradebook
-    from logitlab.records.people import ClassList
 
     gradebook = Gradebook.open(folder)
     if gradebook.unattempted:

@@ -61,9 +61,10 @@ def grade(
     the students of earlier runs.
     """
     from logitlab.cli.terminal import progress_bar
-    from logitlab.grading.classroom import Worker, executor, grade_class
+    from logitlab.grading.classroom import executor, grade_class
     from logitlab.grading.marks import results_of
     from logitlab.grading.teaching import with_teaching
+    from logitlab.grading.worker import Worker
     from logitlab.intake import list_class
     from logitlab.records.journal import Journal
     from logitlab.records.memory import Memory
@@ -104,7 +105,7 @@ def _publish(out: Path, remarks: list[str], changes: "Changes | None", anonymous
     from logitlab import reports
     from logitlab.cli.classroom import print_changes, print_class, print_paths, print_remarks, print_warnings
     from logitlab.cli.terminal import print_needs
-    from logitlab.records import attempts, decisions, results
+    from logitlab.records import attempts, decisions, results_file
     from logitlab.records.gradebook import Gradebook
     from logitlab.records.text import listed
 
@@ -114,8 +115,8 @@ def _publish(out: Path, remarks: list[str], changes: "Changes | None", anonymous
     if changes:
         print_changes(changes)
     print_warnings(book, *[attempts.advice(book.results, book.unattempted)] if book.unattempted else [])
-    records = {"Full record": out / results.FILE_NAME, "Overrides and late work": out / decisions.FILE_NAME}
+    records = {"Full record": out / results_file.FILE_NAME, "Overrides and late work": out / decisions.FILE_NAME}
     print_paths(reports.write_reports(book, out, anonymous) | records)
-    print_needs(book.results.students, NEEDS_ADVICE)
-    if ungraded := [row.student.id for row in book.rows if row.student.ungraded]:
+    print_needs((student.work for student in book.results.students), NEEDS_ADVICE)
+    if ungraded := [row.student.id for row in book.rows if row.student.work.ungraded]:
         raise KitFault(f"{len(ungraded)} UNGRADED, not to be read as 0: {listed(ungraded)}")

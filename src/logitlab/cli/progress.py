@@ -9,7 +9,7 @@ from logitlab.portable.answers.uses import Uses
 from logitlab.portable.answers.work import Work
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.reading.parsing import parse
-from logitlab.records.results import Mark
+from logitlab.records.marks import Mark
 
 
 class Progress:

@@ -19,12 +19,12 @@ def report(folder: Path, anonymous: bool) -> None:
     """
     from logitlab import reports
     from logitlab.cli.classroom import print_paths, print_warnings
-    from logitlab.records import results
+    from logitlab.records import results_file
     from logitlab.records.gradebook import Gradebook
 
     if os.path.isfile(folder):  # noqa: PTH113, since `Path.is_file` raises where it may not look
-        if folder.name != results.FILE_NAME:
-            raise UsageError(f"{folder} is a file. Give the folder that holds {results.FILE_NAME}.")
+        if folder.name != results_file.FILE_NAME:
+            raise UsageError(f"{folder} is a file. Give the folder that holds {results_file.FILE_NAME}.")
         folder = folder.parent
     gradebook = Gradebook.open(folder)
     print_warnings(gradebook)

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from logitlab.portable.checking.text import printable
-from logitlab.records.results import Mark, Student
+from logitlab.portable.feedback import Feedback, blocks_of
+from logitlab.portable.feedback.rendering import parting, text_of
+from logitlab.portable.text import printable
+from logitlab.records.marks import GradedWork, Mark
 
 STYLES = {
     "passed": "green",
@@ -17,6 +19,7 @@ STYLES = {
     "missing": "dim",
     "ungraded": "magenta",
 }
+LABEL_STYLES = {"pitfall": "bold yellow", "hint": "bold cyan", "tally": "dim"}
 WIDEST = 110
 
 console = Console(highlight=False, markup=False, emoji=False)
@@ -35,20 +38,20 @@ def print_note(note: str) -> None:
     print_wrapped(Text.assemble(("Note: ", "yellow"), printable(note)))
 
 
-def print_student(student: Student) -> None:
-    for note in student.notes:
+def print_work(work: GradedWork) -> None:
+    for note in work.notes:
         print_note(note)
-    width = max(map(len, student.exercises), default=0)
-    for name, mark in student.exercises.items():
+    width = max(map(len, work.marks), default=0)
+    for name, mark in work.marks.items():
         print_mark(name.ljust(width), mark)
-    passed = sum(mark.status == "passed" for mark in student.exercises.values())
-    summary = f"{passed} of {len(student.exercises)} passed, {student.score:g} of {student.max_score:g} points"
+    passed = sum(mark.status == "passed" for mark in work.marks.values())
+    summary = f"{passed} of {len(work.marks)} passed, {work.score:g} of {work.max_score:g} points"
     console.print(Text(f"\n{summary}", "bold"))
 
 
-def print_needs(students: Iterable[Student], advice: str) -> None:
+def print_needs(works: Iterable[GradedWork], advice: str) -> None:
     """Print the `[environment]` in which the answers that this machine cannot run would run."""
-    marks = (mark for student in students for mark in student.exercises.values() if mark.status == "ungraded")
+    marks = (mark for work in works for mark in work.marks.values() if mark.status == "ungraded")
     if needs := {need for mark in marks for need in mark.needs}:
         from logitlab.sandbox.environment import declaration
 
@@ -60,16 +63,17 @@ def print_mark(name: str, mark: Mark) -> None:
     score = "" if mark.status == "ungraded" else f"{mark.score:g}/{mark.max_score:g}"
     heading = Text.assemble((f"{mark.status:9}", STYLES[mark.status]), (name, "bold"), f"  {score}")
     print_wrapped(heading)
-    plain_miss = mark.status == "missing" and mark.feedback.startswith(("No function", f"{name.strip()} is still"))
-    if mark.feedback and not plain_miss:
-        print_wrapped(_feedback(f"\n{mark.feedback}\n"), indent=4)
+    if not mark.feedback.is_routine:
+        print_wrapped(Text.assemble("\n", _styled(mark.feedback), "\n"), indent=4)
 
 
-def _feedback(feedback: str) -> Text:
-    text = Text("\n".join(map(printable, feedback.split("\n"))))
-    text.highlight_regex(r"(?m)^\[[\w-]+\]", "bold yellow")
-    text.highlight_regex(r"(?m)^Try this:", "bold cyan")
-    text.highlight_regex(r"(?m)^(Right on|Not yet on):.*", "dim")
+def _styled(feedback: Feedback) -> Text:
+    text = Text()
+    for block in blocks_of(feedback):
+        label, rest = text_of(block)
+        text.append(parting(block) if text else "")
+        text.append(label, LABEL_STYLES.get(block.kind))
+        text.append(rest, "dim" if block.kind == "tally" else None)
     return text
 
 

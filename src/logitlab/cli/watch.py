@@ -17,11 +17,11 @@ from logitlab.cli.terminal import STYLES, console, print_mark, print_note
 from logitlab.errors import UsageError
 from logitlab.grading import Grader
 from logitlab.intake import fetch, single_entry
-from logitlab.portable.checking.text import printable
 from logitlab.portable.reading import limits
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.reading.names import environment_parts, is_litter
-from logitlab.records.results import Mark
+from logitlab.portable.text import printable
+from logitlab.records.marks import Mark
 
 POLL_SECONDS = 0.04
 SIGNS = {"passed": "✓", "missing": "·", "ungraded": "?"}

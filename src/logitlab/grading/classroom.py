@@ -4,46 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
-from typing import NamedTuple
 
-from logitlab.errors import KitFault, UsageError
-from logitlab.grading.grader import GraderOnDemand
-from logitlab.grading.marks import ungraded_student, with_entry
-from logitlab.intake import Entry, fetch
-from logitlab.portable.reading.model import Upload
+from logitlab.errors import UsageError
+from logitlab.grading.worker import Job, Worker
+from logitlab.intake import Entry
 from logitlab.records.journal import Journal
-from logitlab.records.results import Student
+from logitlab.records.marks import GradedWork
+from logitlab.records.students import Student
 from logitlab.workers import Pool
 
-
-class Job(NamedTuple):
-    entry: Entry
-    known_digest: str | None  # that of the submission when it was last graded
-
-
-class Worker(GraderOnDemand):
-    """Grades one student after another."""
-
-    def __call__(self, job: Job) -> Student | None:
-        """Return None for a submission that has not changed."""
-        upload = fetch(job.entry)
-        return None if upload.digest == job.known_digest else self.grade(job.entry, upload)
-
-    def grade(self, entry: Entry, upload: Upload) -> Student:
-        grader = self.grader  # a sandbox that does not hold stops the whole run
-        try:
-            student = grader.grade(entry, upload)
-        except Exception as fault:
-            student = ungraded_student(self.assignment, entry, fault)
-        if student.ungraded and not upload.skipped and not any(mark.needs for mark in student.exercises.values()):
-            self.abandon()  # the next student starts afresh
-        return student
-
-    def on_death(self, job: Job) -> Student:
-        return ungraded_student(self.assignment, job.entry, KitFault("the grading process died again and again"))
-
-
-Executor = Callable[[Worker, Sequence[Job]], Iterator[tuple[Job, Student | None]]]
+Executor = Callable[[Worker, Sequence[Job]], Iterator[tuple[Job, GradedWork | None]]]
 
 
 @contextmanager
@@ -62,13 +32,13 @@ def executor(jobs: int | None, cluster: str | None) -> Iterator[Executor]:
 
 def grade_class(
     worker: Worker, entries: Sequence[Entry], journal: Journal, execute: Executor, on_done: Callable[[], None]
-) -> list[Student]:
-    """Return a record for each entry, in their order."""
-    known, students = journal.known, {}
+) -> dict[str, GradedWork]:
+    """Return each entry's work, by its id."""
+    known, graded = journal.known, {}
     queue = [Job(entry, known[entry.id].digest if entry.id in known else None) for entry in entries]
-    for (entry, _), student in execute(worker, queue):
-        if student:
-            journal.add(student)
-        students[entry.id] = student or with_entry(known[entry.id], entry)
+    for (entry, _), work in execute(worker, queue):
+        if work:
+            journal.add(Student.of(entry, work))
+        graded[entry.id] = work or known[entry.id]
         on_done()
-    return [students[entry.id] for entry in entries]
+    return graded

@@ -14,11 +14,11 @@ from distributed.comm.addressing import resolve_address
 
 from logitlab.assignments import Assignment
 from logitlab.errors import UsageError
-from logitlab.grading.classroom import Job, Worker
 from logitlab.grading.marks import provenance_of
-from logitlab.intake import Entry, fetch
+from logitlab.grading.worker import Job, Worker
+from logitlab.intake import fetch
 from logitlab.portable.reading.model import Upload
-from logitlab.records.results import Student
+from logitlab.records.marks import GradedWork
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 120
@@ -46,7 +46,7 @@ class _Node(WorkerPlugin):
             each.abandon()
         self._folder.cleanup()
 
-    def grade(self, entry: Entry, upload: Upload) -> Student:
+    def grade(self, upload: Upload) -> GradedWork:
         if (thread := threading.get_ident()) not in self._by_thread:
             assignment = self._template.assignment
             course = replace(assignment.course, root=Path(self._folder.name))
@@ -56,7 +56,7 @@ class _Node(WorkerPlugin):
                     "libraries than this machine, so its marks could differ. Install the same ones on every node."
                 )
             self._by_thread[thread] = replace(self._template, assignment=assignment)
-        return self._by_thread[thread].grade(entry, upload)
+        return self._by_thread[thread].grade(upload)
 
 
 def _kit(assignment: Assignment) -> object:
@@ -64,13 +64,13 @@ def _kit(assignment: Assignment) -> object:
     return provenance.kit_digest, provenance.libraries
 
 
-def _grade_on_node(node: str, entry: Entry, upload: Upload) -> Student:
+def _grade_on_node(node: str, upload: Upload) -> GradedWork:
     plugin: Any = get_worker().plugins[node]
-    student: Student = plugin.grade(entry, upload)
-    return student
+    work: GradedWork = plugin.grade(upload)
+    return work
 
 
-def run_on_cluster(address: str, worker: Worker, queue: Sequence[Job]) -> Iterator[tuple[Job, Student | None]]:
+def run_on_cluster(address: str, worker: Worker, queue: Sequence[Job]) -> Iterator[tuple[Job, GradedWork | None]]:
     """Yield what a local `Pool` would."""
     try:
         client = Client(resolve_address(address), timeout=CONNECT_SECONDS, set_as_default=False)
@@ -89,7 +89,7 @@ def run_on_cluster(address: str, worker: Worker, queue: Sequence[Job]) -> Iterat
             client.unregister_worker_plugin(node.name)
 
 
-def _feed(client: Client, node: str, worker: Worker, queue: Iterator[Job]) -> Iterator[tuple[Job, Student | None]]:
+def _feed(client: Client, node: str, worker: Worker, queue: Iterator[Job]) -> Iterator[tuple[Job, GradedWork | None]]:
     window = QUEUED_PER_THREAD * max(4, sum(client.nthreads().values()))
     running = as_completed(loop=client.loop)
     jobs: dict[Any, Job] = {}
@@ -99,7 +99,7 @@ def _feed(client: Client, node: str, worker: Worker, queue: Iterator[Job]) -> It
             if upload.digest == job.known_digest:
                 yield job, None
             else:
-                future = client.submit(_grade_on_node, node, job.entry, upload, pure=False)
+                future = client.submit(_grade_on_node, node, upload, pure=False)
                 running.add(future)
                 jobs[future] = job
         if jobs:

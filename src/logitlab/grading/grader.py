@@ -8,23 +8,24 @@ from pathlib import Path, PurePosixPath
 
 from logitlab.assignments import Assignment, Task
 from logitlab.grading.hidden_cases import HiddenCases
-from logitlab.grading.marks import fault_verdict, mark_of, student_of, unopened, withheld
+from logitlab.grading.marks import fault_verdict, mark_of, unopened, withheld
 from logitlab.grading.solutions import RightHelpers
-from logitlab.intake import Entry, decode, fetch
+from logitlab.intake import decode
 from logitlab.portable.marking.marker import Marked, Marker
 from logitlab.portable.marking.runner import Runner
 from logitlab.portable.reading.model import Upload
 from logitlab.portable.running.protocol import Brief
-from logitlab.records.results import Mark, Student
+from logitlab.records.marks import GradedWork, Mark
 from logitlab.sandbox.host import Sandbox
 from logitlab.sandbox.policy import Confinement
 
 OTHERS_WORK: tuple[Confinement, ...] = ("kernel",)
 OWN_WORK: tuple[Confinement, ...] = ("kernel", "none")
+MOST_NOTES = 60
 
 
 @dataclass(frozen=True)
-class Graded:
+class MarkedTasks:
     marks: dict[str, Mark]
     notes: list[str]  # on how the submission was read; they tell nothing of the marks
     readable: bool
@@ -50,23 +51,23 @@ class Grader(ExitStack):
         self.scheme = self._cases.scheme
         self._banned = tuple(sorted({name for task in assignment.tasks for name in task.listing.banned}))
 
-    def grade(self, entry: Entry, upload: Upload | None = None) -> Student:
-        """Mark an entry, which is read here unless its `upload` is given."""
-        upload = upload or fetch(entry)
+    def grade(self, upload: Upload) -> GradedWork:
         graded = self.mark(upload, self.assignment.tasks)
         early = [
             f"Later code changes {name}, so it was marked as it stood where it was defined" for name in graded.early
         ]
-        return student_of(entry, graded.marks, graded.notes + early, graded.readable, upload.digest)
+        return GradedWork(graded.marks, [*graded.notes, *early][:MOST_NOTES], graded.readable, upload.digest)
 
-    def mark(self, upload: Upload, tasks: Sequence[Task], on_mark: Callable[[str, Mark], None] | None = None) -> Graded:
+    def mark(
+        self, upload: Upload, tasks: Sequence[Task], on_mark: Callable[[str, Mark], None] | None = None
+    ) -> MarkedTasks:
         brief = Brief(decode(upload), self.assignment.signatures, self._banned)
         marks: dict[str, Mark] = {}
         with closing(Runner(self.sandbox, brief, self.assignment.limits, self._helpers.call)) as runner, self._helpers:
             try:
                 outline = runner.outline([task.name for task in tasks])
             except Exception as fault:
-                return Graded({task.name: mark_of(task, fault_verdict(fault)) for task in tasks}, [], False, [])
+                return MarkedTasks({task.name: mark_of(task, fault_verdict(fault)) for task in tasks}, [], False, [])
             marker = Marker(runner, outline, self._cases, has_stand_ins=True)
             for task in tasks:
                 try:
@@ -78,7 +79,7 @@ class Grader(ExitStack):
                 if on_mark:
                     on_mark(task.name, marks[task.name])
         early = [name for name, marked in marker.marked.items() if marked.is_early]
-        return Graded(marks, marker.notes, outline.readable, early)
+        return MarkedTasks(marks, marker.notes, outline.readable, early)
 
     def _record(self, task: Task, marked: Marked, code: str, upload: Upload) -> Mark:
         """What is lost through this machine, or through a file that we did not open, is no zero."""

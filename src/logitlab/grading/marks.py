@@ -1,8 +1,7 @@
-"""Make the records that `results.json` holds."""
+"""Turn verdicts into marks, and note what else decides them."""
 
 import hashlib
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -10,14 +9,15 @@ from logitlab.assignments import Assignment, Task
 from logitlab.course import Course
 from logitlab.errors import CourseError
 from logitlab.files import PACKAGE
-from logitlab.intake import Entry
-from logitlab.portable.checking.text import printable
 from logitlab.portable.checking.verdict import Verdict
-from logitlab.records.results import GradedExercise, Mark, Provenance, Results, Student
+from logitlab.portable.feedback import Feedback
+from logitlab.portable.text import printable
+from logitlab.records.marks import GradedExercise, GradedWork, Mark
+from logitlab.records.results import Provenance, Results
+from logitlab.records.students import Student
 from logitlab.sandbox.environment import interpreter_for
 
 LONGEST_CODE = 8_000
-MOST_NOTES = 60
 LIBRARIES = ("numpy", "scipy", "scikit-learn")
 
 
@@ -37,13 +37,13 @@ def mark_of(task: Task, verdict: Verdict, code: str = "") -> Mark:
 def withheld(mark: Mark, needs: list[str]) -> Mark:
     """Hold back a mark that was lost only for want of a library, or of a version of one."""
     reason = f"This answer has no mark yet. It needs {', '.join(needs)}, which the grading machine does not have."
-    if_counted = {"status": mark.status, "score": mark.score, "pitfalls": mark.pitfalls, "feedback": mark.feedback}
-    feedback = f"{reason}\n\n{mark.feedback}"
-    return Mark("ungraded", 0.0, mark.max_score, [], feedback, mark.code, needs=needs, if_counted=if_counted)
+    feedback, counted = mark.feedback.after(reason), replace(mark, needs=needs, fingerprint="")
+    return Mark("ungraded", 0.0, mark.max_score, [], feedback, mark.code, needs=needs, if_counted=counted)
 
 
 def unopened(cause: str) -> Verdict:
-    return Verdict("ungraded", feedback=f"This exercise has no mark yet, since a file was not read: {printable(cause)}")
+    reason = f"This exercise has no mark yet, since a file was not read: {printable(cause)}"
+    return Verdict("ungraded", feedback=Feedback.saying(reason))
 
 
 def fault_verdict(fault: Exception, course: Course | None = None) -> Verdict:
@@ -52,32 +52,11 @@ def fault_verdict(fault: Exception, course: Course | None = None) -> Verdict:
         cause = f"since the course's grader failed: {printable(line, 600)}"
     else:
         cause = f"through a fault of the grading kit: {printable(f'{type(fault).__name__}: {fault}', 300)}"
-    return Verdict("ungraded", feedback=f"This answer has no mark yet, {cause}")
+    return Verdict("ungraded", feedback=Feedback.saying(f"This answer has no mark yet, {cause}"))
 
 
-def student_of(
-    entry: Entry, marks: dict[str, Mark], notes: Sequence[str] = (), readable: bool = False, digest: str = ""
-) -> Student:
-    student = Student(
-        id=entry.id,
-        score=round(sum(mark.score for mark in marks.values()), 6),
-        max_score=round(sum(mark.max_score for mark in marks.values()), 6),
-        notes=list(notes[:MOST_NOTES]),
-        exercises=marks,
-        readable=readable,
-        digest=digest,
-    )
-    return with_entry(student, entry)
-
-
-def with_entry(student: Student, entry: Entry) -> Student:
-    """Fill in what is known from outside the submission's own files."""
-    return replace(student, name=entry.name, platform=entry.platform, late=entry.late, submitted_at=entry.submitted_at)
-
-
-def ungraded_student(assignment: Assignment, entry: Entry, fault: Exception) -> Student:
-    marks = {task.name: mark_of(task, fault_verdict(fault)) for task in assignment.tasks}
-    return student_of(entry, marks)
+def ungraded_work(assignment: Assignment, fault: Exception) -> GradedWork:
+    return GradedWork({task.name: mark_of(task, fault_verdict(fault)) for task in assignment.tasks}, readable=False)
 
 
 def provenance_of(assignment: Assignment, confinement: str) -> Provenance:

@@ -4,7 +4,7 @@ import re
 
 from logitlab.errors import UsageError, unknown
 from logitlab.integrations.grade_sheet import GradeSheet, read_maximum
-from logitlab.records.people import ClassList, points_possible
+from logitlab.records.class_list import ClassList, points_possible
 from logitlab.records.table import Table, TableRow
 from logitlab.records.text import label
 
@@ -21,8 +21,8 @@ def open_sheet(class_list: ClassList, assignment: str | None) -> GradeSheet:
         raise UsageError(f"{table.path} has no row of Points Possible, to scale the marks to. {SOURCE}")
     column = _choose_column(table, assignment)
 
-    def protection(record: TableRow) -> str | None:
-        return _KEPT.get(record.text(column).upper())
+    def protection(row: TableRow) -> str | None:
+        return _KEPT.get(row.text(column).upper())
 
     decimal_mark = "," if re.search(r",\d\d?$", maximums.text(column)) else "."
     return GradeSheet(class_list, column, read_maximum(table, maximums, column, "Canvas"), decimal_mark, protection)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
 from logitlab.errors import UsageError
+from logitlab.records.class_list import ClassList, Member
 from logitlab.records.gradebook import Gradebook, Row
-from logitlab.records.matching import Directory, described
-from logitlab.records.people import ClassList, Person
+from logitlab.records.identity import Directory, described
 from logitlab.records.roster import is_test_student
 from logitlab.records.table import Table, TableRow, to_csv
 from logitlab.records.text import listed, number, points
@@ -45,22 +45,22 @@ class GradeSheet:
 class Filled:
     sheet: GradeSheet
     marks: dict[int, str] = field(default_factory=dict)  # by line
-    marked: list[tuple[Person, Row]] = field(default_factory=list)
+    marked: list[tuple[Member, Row]] = field(default_factory=list)
     remarks: dict[str, list[str]] = field(default_factory=lambda: {heading: [] for heading in HEADINGS})
 
     def to_csv(self) -> str:
         table, column = self.sheet.table, self.sheet.column
         rows = [
-            [*r.cells[:column], self.marks.get(r.line, r.cells[column]), *r.cells[column + 1 :]] for r in table.records
+            [*r.cells[:column], self.marks.get(r.line, r.cells[column]), *r.cells[column + 1 :]] for r in table.rows
         ]
         return to_csv([table.header, *rows], self.sheet.delimiter, table.has_bom)
 
 
-def read_maximum(table: Table, record: TableRow, column: int, platform: str) -> float:
-    maximum = number(record.text(column))
+def read_maximum(table: Table, row: TableRow, column: int, platform: str) -> float:
+    maximum = number(row.text(column))
     if not maximum:
         advice = f"Give the assignment a maximum in points on {platform}, and download the sheet again."
-        raise table.error(record, f"marks cannot be scaled to the maximum {record.text(column)!r}. {advice}")
+        raise table.error(row, f"marks cannot be scaled to the maximum {row.text(column)!r}. {advice}")
     return maximum
 
 
@@ -69,45 +69,45 @@ def fill(sheet: GradeSheet, gradebook: Gradebook) -> Filled:
     claims: dict[int, list[Row]] = defaultdict(list)
     unclear: set[int] = set()
     for row in gradebook.rows:
-        if not row.student.submitted and row.final is None:
+        if not row.student.work.submitted and row.final is None:
             continue
-        people = directory.by_id(row.student)
-        for person in people:
-            claims[person.record.line].append(row)
-        if len(people) > 1:
-            unclear.update(person.record.line for person in people)
-        if not people:
+        members = directory.by_id(row.student)
+        for member in members:
+            claims[member.row.line].append(row)
+        if len(members) > 1:
+            unclear.update(member.row.line for member in members)
+        if not members:
             mark = "ungraded" if row.final is None else f"{points(row.final)} of {points(gradebook.max_score)}"
             filled.remarks[NOT_IN_SHEET].append(f"{described(row.student)}: {mark}")
     if not claims:
         ours = listed([described(row.student) for row in gradebook.rows[:3]])
-        theirs = listed([described(person) for person in sheet.class_list.people[:3]])
+        theirs = listed([described(member) for member in sheet.class_list.members[:3]])
         raise UsageError(
             f"No submission matches anyone in {sheet.table.path}. Is it this assignment's sheet? "
             f"The results have {ours}; the sheet has {theirs}."
         )
-    for person in sheet.class_list.people:
-        rows = claims.get(person.record.line, [])
-        if len(rows) > 1 or person.record.line in unclear:
+    for member in sheet.class_list.members:
+        rows = claims.get(member.row.line, [])
+        if len(rows) > 1 or member.row.line in unclear:
             whose = listed([row.student.id for row in rows])
-            filled.remarks[UNCLEAR].append(f"{described(person)}, line {person.record.line}: {whose}")
-        elif rows or not is_test_student(person, sheet.class_list):
-            _enter(filled, person, rows[0] if rows else None, gradebook.max_score)
+            filled.remarks[UNCLEAR].append(f"{described(member)}, line {member.row.line}: {whose}")
+        elif rows or not is_test_student(member, sheet.class_list):
+            _enter(filled, member, rows[0] if rows else None, gradebook.max_score)
     return filled
 
 
-def _enter(filled: Filled, person: Person, row: Row | None, max_score: float) -> None:
-    sheet, who, remarks = filled.sheet, described(person), filled.remarks
-    before = person.record.text(sheet.column)
+def _enter(filled: Filled, member: Member, row: Row | None, max_score: float) -> None:
+    sheet, who, remarks = filled.sheet, described(member), filled.remarks
+    before = member.row.text(sheet.column)
     if row is None or row.final is None:
         remarks[UNGRADED if row else NO_SUBMISSION].append(f"{who}: keeps {before}" if before else who)
         return
-    if protection := sheet.protection(person.record):
+    if protection := sheet.protection(member.row):
         remarks[PROTECTED].append(f"{who}: {protection}")
         return
     mark = _scaled(row.final, max_score, sheet.maximum)
-    filled.marks[person.record.line] = mark.replace(".", sheet.decimal_mark)
-    filled.marked.append((person, row))
+    filled.marks[member.row.line] = mark.replace(".", sheet.decimal_mark)
+    filled.marked.append((member, row))
     if before and number(before) != float(mark):
         remarks[REPLACED].append(f"{who}: {before} -> {mark}")
     if row.final != row.earned:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from logitlab.errors import UsageError
 from logitlab.integrations.grade_sheet import Filled, GradeSheet, read_maximum
+from logitlab.records.class_list import ClassList, moodle_grade_columns
 from logitlab.records.gradebook import Gradebook
-from logitlab.records.people import ClassList, moodle_grade_columns
 from logitlab.records.table import TableRow
 from logitlab.records.text import number
 
@@ -26,18 +26,18 @@ def open_sheet(class_list: ClassList, assignment: str | None) -> GradeSheet:
             "Set the assignment's grade type to Point, and download the worksheet again."
         )
     grade, maximum_column = columns
-    first, *others = (person.record for person in class_list.people)
+    first, *others = (member.row for member in class_list.members)
     maximum = read_maximum(table, first, maximum_column, "Moodle")
-    if odd := next((record for record in others if number(record.text(maximum_column)) != maximum), None):
+    if odd := next((row for row in others if number(row.text(maximum_column)) != maximum), None):
         raise table.error(odd, f"the maximum differs from that on line {first.line}. Download the worksheet again.")
     changeable = table.column("gradecanbechanged")
 
-    def protection(record: TableRow) -> str | None:
-        return "locked in Moodle's gradebook" if record.text(changeable).lower() == "no" else None
+    def protection(row: TableRow) -> str | None:
+        return "locked in Moodle's gradebook" if row.text(changeable).lower() == "no" else None
 
     # Moodle reads 7.5 in every language. In English it reads 7,5 as 7, so a spreadsheet's commas must go.
     if table.columns(["grade"]):
-        class_list = replace(class_list, table=replace(table, records=[_with_point(r, grade) for r in table.records]))
+        class_list = replace(class_list, table=replace(table, rows=[_with_point(r, grade) for r in table.rows]))
     return GradeSheet(class_list, grade, maximum, ".", protection)
 
 
@@ -47,14 +47,14 @@ def feedback_zip(filled: Filled, gradebook: Gradebook) -> bytes:
 
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for person, row in filled.marked:
-            name = " ".join(re.findall(r"[^\W_]+", person.name))[:60] or "Participant"
-            member = zipfile.ZipInfo(f"{name}_{person.id}_assignsubmission_file_/feedback.html")
+        for member, row in filled.marked:
+            name = " ".join(re.findall(r"[^\W_]+", member.name))[:60] or "Participant"
+            file = zipfile.ZipInfo(f"{name}_{member.id}_assignsubmission_file_/feedback.html")
             page = feedback_page(gradebook, row).encode(errors="backslashreplace")
-            archive.writestr(member, page, zipfile.ZIP_DEFLATED)
+            archive.writestr(file, page, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
-def _with_point(record: TableRow, column: int) -> TableRow:
-    cell = re.sub(r"^(\s*\d+),(\d+\s*)$", r"\1.\2", record.cells[column])
-    return replace(record, cells=[*record.cells[:column], cell, *record.cells[column + 1 :]])
+def _with_point(row: TableRow, column: int) -> TableRow:
+    cell = re.sub(r"^(\s*\d+),(\d+\s*)$", r"\1.\2", row.cells[column])
+    return replace(row, cells=[*row.cells[:column], cell, *row.cells[column + 1 :]])

@@ -16,7 +16,7 @@ from logitlab.errors import KitFault, UsageError
 
 if TYPE_CHECKING:
     from logitlab.assignments import Assignment
-    from logitlab.records.results import Mark
+    from logitlab.records.marks import Mark
 
 ASSIGNMENT = pytest.StashKey["Assignment"]()
 COLLECTED = pytest.StashKey[set[str]]()  # an exercise that a second module imports is still one test
@@ -71,10 +71,13 @@ class GraderModule(pytest.Module):
 
 class ExerciseItem(pytest.Item):
     def runtest(self) -> None:
+        from logitlab.portable.feedback import as_text
+
         mark = self._marks()[self.name]
         self.user_properties += [("status", mark.status), ("score", mark.score), ("max_score", mark.max_score)]
         if mark.status != "passed":
-            pytest.fail(f"{mark.status}, {mark.score:g}/{mark.max_score:g}\n\n{mark.feedback}", pytrace=False)
+            heading = f"{mark.status}, {mark.score:g}/{mark.max_score:g}"
+            pytest.fail(f"{heading}\n\n{as_text(mark.feedback)}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.path, None, self.name
@@ -83,7 +86,7 @@ class ExerciseItem(pytest.Item):
         """Mark all the selected exercises at once, since one may be the helper of another."""
         from logitlab.assignments import open_assignment
         from logitlab.grading import OWN_WORK, Grader
-        from logitlab.intake import single_entry
+        from logitlab.intake import fetch, single_entry
 
         stash, root = self.config.stash, self.config.stash[ASSIGNMENT].course.root
         if MARKS not in stash:
@@ -91,7 +94,7 @@ class ExerciseItem(pytest.Item):
             try:
                 entry = single_entry(self.config.getoption("--submission") or root / "solutions")
                 with Grader(open_assignment(root, ",".join(names)), OWN_WORK) as grader:
-                    stash[MARKS] = grader.grade(entry).exercises
+                    stash[MARKS] = grader.grade(fetch(entry)).marks
             except UsageError as error:
                 pytest.exit(str(error), returncode=pytest.ExitCode.USAGE_ERROR)
         return stash[MARKS]

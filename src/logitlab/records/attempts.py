@@ -4,7 +4,8 @@ from collections import Counter
 from statistics import median_low
 
 from logitlab.records import decisions
-from logitlab.records.results import GradedExercise, Results
+from logitlab.records.marks import GradedExercise
+from logitlab.records.results import Results
 from logitlab.records.text import counted, listed
 
 FEW = 0.2  # of those who attempted the most popular exercise: the keen, who do more than was set
@@ -14,7 +15,7 @@ HARD_IF_CHOSEN, HARD_BY_DEFAULT = 3 / 4, 1 / 4
 
 def unattempted(results: Results) -> set[str]:
     """Return the exercises that nobody attempted, and those that only the keen did if they weigh much."""
-    marks = (pair for student in results.students if student.submitted for pair in student.exercises.items())
+    marks = (pair for student in results.students if student.work.submitted for pair in student.work.marks.items())
     missing, attempts = {name for name, mark in marks if mark.status == "missing"}, _attempts(results)
     half = max(attempts.values(), default=0) / 2
     rare = {name for name in missing if attempts[name] < half or attempts[name] == half and not results.chosen}
@@ -46,7 +47,7 @@ def advice(results: Results, exercises: list[GradedExercise]) -> str:
 
 
 def _attempts(results: Results) -> Counter[str]:
-    marks = (pair for student in results.students for pair in student.exercises.items())
+    marks = (pair for student in results.students for pair in student.work.marks.items())
     return Counter(name for name, mark in marks if mark.status not in ("missing", "ungraded") or mark.needs)
 
 

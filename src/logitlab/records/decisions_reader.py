@@ -1,21 +1,20 @@
 """Read `decisions.yaml`, and check it against the class and the exercises."""
 
 import re
-from collections import defaultdict
 from datetime import datetime, timedelta
-from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from logitlab.errors import unknown
 from logitlab.records.decisions import Decisions
+from logitlab.records.identity import described, typed_lookup
 from logitlab.records.lateness import Amount, Dated, LatePolicy
-from logitlab.records.matching import described, id_key
+from logitlab.records.marks import GradedExercise
 from logitlab.records.overrides import TOTAL, Override
-from logitlab.records.results import GradedExercise, Student
-from logitlab.records.settings import Setting
-from logitlab.records.text import listed, number, points, words
+from logitlab.records.students import Student
+from logitlab.records.text import listed, number, points
 from logitlab.records.times import read_duration, read_time, read_zone, shown
+from logitlab.records.yaml_values import YamlValue
 
 KEYS = (
     *("dropped", "counts anyway", "overrides", "no submission", "missing libraries"),
@@ -25,8 +24,8 @@ KEYS = (
 
 class DecisionsReader:
     def __init__(self, path: Path, exercises: list[GradedExercise], students: list[Student]) -> None:
-        self._top = top = Setting.read(path).fields(optional=KEYS)
-        self._students = students
+        self._top = top = YamlValue.read(path).fields(optional=KEYS)
+        self._students, self._meant_by = students, typed_lookup(students)
         self._points = {exercise.name: exercise.points for exercise in exercises}
         self._zone: ZoneInfo | None = top["time zone"].parsed(read_zone) if "time zone" in top else None
 
@@ -40,41 +39,28 @@ class DecisionsReader:
         count = lacks is not None and lacks.choice("ungraded", "count") == "count"
         return Decisions(dropped, self._exercises("counts anyway"), self._overrides(dropped), zero, self._late(), count)
 
-    def _entries(self, key: str) -> list[Setting]:
+    def _entries(self, key: str) -> list[YamlValue]:
         return self._top[key].items() if key in self._top else []
 
     def _exercises(self, key: str) -> set[str]:
         typed = [(item, name) for item in self._entries(key) for name in item.text().replace(",", " ").split()]
         return {self._exercise(item, name) for item, name in typed}
 
-    def _exercise(self, setting: Setting, typed: str, *others: str) -> str:
+    def _exercise(self, given: YamlValue, typed: str, *others: str) -> str:
         known = {name.lower(): name for name in [*others, *self._points]}
         if typed.lower() not in known:
-            raise setting.error(unknown("graded exercise", typed, known.values()))
+            raise given.error(unknown("graded exercise", typed, known.values()))
         return known[typed.lower()]
 
-    @cached_property
-    def _by_id(self) -> dict[str, list[Student]]:
-        return {student.id: [student] for student in self._students}
-
-    @cached_property
-    def _by_any_name(self) -> dict[str, list[Student]]:
-        index = defaultdict(list)
-        for student in self._students:
-            for key in {*map(id_key, [*student.ids, *student.aliases]), _name_key(student.name)} - {""}:
-                index[key].append(student)
-        return index
-
-    def _student(self, setting: Setting) -> Student:
-        typed, index = setting.text(), self._by_any_name
-        found = self._by_id.get(typed) or index.get(id_key(typed)) or index.get(_name_key(typed))
+    def _student(self, given: YamlValue) -> Student:
+        found = self._meant_by(typed := given.text())
         if not found:
             known = [name for student in self._students for name in (student.id, student.name) if name]
-            no_roster = all(student.on_roster is None for student in self._students)
+            no_roster = not any(student.enrolment for student in self._students)
             hint = " To name someone who handed in nothing, grade with --roster." if no_roster else ""
-            raise setting.error(unknown("student", typed, known) + hint)
+            raise given.error(unknown("student", typed, known) + hint)
         if len(found) > 1:
-            raise setting.error(f"{typed!r} may be any of {listed([described(s) for s in found])}. Give the id.")
+            raise given.error(f"{typed!r} may be any of {listed([described(s) for s in found])}. Give the id.")
         return found[0]
 
     def _overrides(self, dropped: set[str]) -> dict[str, dict[str, Override]]:
@@ -112,7 +98,8 @@ class DecisionsReader:
             extensions=self._dates("extensions", "until", not_before=due),
             handed_in=self._dates("handed in", "at"),
         )
-        if due is None and (policy.handed_in or any(s.submitted_at or s.roster_time for s in self._students)):
+        has_times = any(s.receipt.at or s.enrolment and s.enrolment.handed_in for s in self._students)
+        if due is None and (policy.handed_in or has_times):
             raise late.error("`late` needs `due: ...`, to compare with the times at which work was handed in.")
         return policy
 
@@ -128,12 +115,8 @@ class DecisionsReader:
             dates[student.id] = Dated(time, fields["reason"].prose() if "reason" in fields else "")
         return dates
 
-    def _time(self, setting: Setting) -> datetime:
-        return setting.parsed(lambda text: read_time(text, self._zone))
-
-
-def _name_key(name: str) -> str:
-    return " ".join(sorted(words(name)))
+    def _time(self, given: YamlValue) -> datetime:
+        return given.parsed(lambda text: read_time(text, self._zone))
 
 
 def _amount(text: str) -> Amount:

@@ -39,7 +39,7 @@ def require_own_grades_csv(folder: Path) -> None:
 def _cells(row: Row, gradebook: Gradebook) -> list[str]:
     student = row.student
     marks = [*row.scores.values(), row.earned, row.final, gradebook.max_score]
-    absent = "ungraded" if student.submitted else ""
+    absent = "ungraded" if student.work.submitted else ""
     return [
         *map(_as_text, [student.id, student.name, student.section, _status(row)]),
         *(absent if mark is None else points(mark) for mark in marks),
@@ -49,10 +49,10 @@ def _cells(row: Row, gradebook: Gradebook) -> list[str]:
 
 def _status(row: Row) -> str:
     student = row.student
-    if not student.submitted:
+    if not student.work.submitted:
         return "no submission"
-    status = "ungraded" if row.earned is None else "graded" if student.readable else "unreadable"
-    return f"{status}, not on the roster" if student.on_roster is False else status
+    status = "ungraded" if row.earned is None else "graded" if student.work.readable else "unreadable"
+    return f"{status}, not on the roster" if row.is_unmatched else status
 
 
 def _as_text(text: str) -> str:

@@ -6,8 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 from logitlab.files import write_atomically
-from logitlab.records.matching import described
-from logitlab.records.results import FILE_NAME, Mark, Results, Student
+from logitlab.records.identity import described
+from logitlab.records.marks import Mark
+from logitlab.records.results import Results
+from logitlab.records.results_file import FILE_NAME
+from logitlab.records.students import Student
 from logitlab.records.text import listed, points
 
 FOLDER = "history"
@@ -36,8 +39,8 @@ def keep_earlier(folder: Path, earlier: Results, results: Results) -> Path | Non
 
 
 def changes(earlier: Results, results: Results, kept: Path | None) -> Changes:
-    before = {student.id: student for student in earlier.students if student.submitted}
-    pairs = [(student.earlier_row(before), student) for student in results.students if student.submitted]
+    before = {student.id: student for student in earlier.students if student.work.submitted}
+    pairs = [(student.among(before), student) for student in results.students if student.work.submitted]
     present = {old.id for old, _ in pairs if old}
     lines = [_change(old, new) for old, new in pairs if old]
     lines += [f"{described(new)}: new, {_total(new)}" for old, new in pairs if not old]
@@ -48,7 +51,7 @@ def changes(earlier: Results, results: Results, kept: Path | None) -> Changes:
 
 
 def _substance(results: Results) -> Results:
-    return replace(results, students=[replace(student, overridden={}) for student in results.students])
+    return replace(results, pins={})
 
 
 def _setup_changes(earlier: Results, results: Results) -> list[str]:
@@ -70,21 +73,21 @@ def _setup_changes(earlier: Results, results: Results) -> list[str]:
 
 def _change(old: Student, new: Student) -> str | None:
     moved = [
-        f"{name} {_score(old.exercises[name])} -> {_score(mark)}"
-        for name, mark in new.exercises.items()
-        if name in old.exercises and _score(old.exercises[name]) != _score(mark)
+        f"{name} {_score(old.work.marks[name])} -> {_score(mark)}"
+        for name, mark in new.work.marks.items()
+        if name in old.work.marks and _score(old.work.marks[name]) != _score(mark)
     ]
-    step = round(new.score - old.score, 3)
+    step = round(new.work.score - old.work.score, 3)
     if not moved and not step:
         return None
-    amount = "" if old.ungraded or new.ungraded else f" ({'+' * (step >= 0)}{points(step)})"
+    amount = "" if old.work.ungraded or new.work.ungraded else f" ({'+' * (step >= 0)}{points(step)})"
     moved += [
         f"{name} {verb} ({_score(mark)})"
         for verb, one, other in (("added", new, old), ("removed", old, new))
-        for name, mark in one.exercises.items()
-        if name not in other.exercises and mark.score
+        for name, mark in one.work.marks.items()
+        if name not in other.work.marks and mark.score
     ]
-    cause = "new submission" if old.digest and new.digest != old.digest else "same submission"
+    cause = "new submission" if old.work.digest and new.work.digest != old.work.digest else "same submission"
     return f"{described(new)}: {_total(old)} -> {_total(new)}{amount}, {cause}: {', '.join(moved)}"
 
 
@@ -93,4 +96,4 @@ def _score(mark: Mark) -> str:
 
 
 def _total(student: Student) -> str:
-    return "ungraded" if student.ungraded else points(student.score)
+    return "ungraded" if student.work.ungraded else points(student.work.score)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from logitlab.records.matching import described
-from logitlab.records.results import Student
+from logitlab.records.identity import described
+from logitlab.records.students import Student
 from logitlab.records.text import counted, listed, points
 from logitlab.records.times import read_clock, shown
 
@@ -56,8 +56,8 @@ class LatePolicy:
             late = f"{counted(steps, self.per)} late" if self.per else "Late"
             cause = f"{late} (handed in {shown(time, self.zone)}, due {shown(due, self.zone)})"
         else:
-            steps = int(student.late and student.id not in self.extensions)
-            cause = f"Marked late by {student.platform.title()}"
+            steps = int(student.receipt.late and student.id not in self.extensions)
+            cause = f"Marked late by {student.person.platform.title()}"
         if not steps:
             return mark, notes
         whole = mark if self.of_earned else max_score
@@ -67,11 +67,11 @@ class LatePolicy:
     def time_of(self, student: Student) -> datetime | None:
         if student.id in self.handed_in:
             return self.handed_in[student.id].time
-        if student.submitted_at:
-            return datetime.fromisoformat(student.submitted_at)
-        if student.roster_time and self.zone:
+        if student.receipt.at:
+            return datetime.fromisoformat(student.receipt.at)
+        if student.enrolment and student.enrolment.handed_in and self.zone:
             with suppress(ValueError):  # `doubts` names those who are left without a time
-                time = read_clock(student.roster_time)
+                time = read_clock(student.enrolment.handed_in)
                 return time.replace(tzinfo=time.tzinfo or self.zone)
         return None
 
@@ -79,9 +79,11 @@ class LatePolicy:
         """Say where the policy had too little to go on."""
         times = {student.id: self.time_of(student) for student in students}
         untimed = [student for student in students if not times[student.id]]
-        marked = [student for student in untimed if student.late]
+        marked = [student for student in untimed if student.receipt.late]
         cases = {
-            "No time is known, so counted as on time": [s for s in untimed if s.platform != "canvas" and not s.late],
+            "No time is known, so counted as on time": [
+                s for s in untimed if s.person.platform != "canvas" and not s.receipt.late
+            ],
             "Marked late with no time, and taken to have met their extension": [
                 student for student in marked if student.id in self.extensions
             ],

@@ -6,7 +6,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from logitlab.assignments import Assignment, open_assignment
 from logitlab.course import Course
@@ -14,9 +16,9 @@ from logitlab.course.settings import SETTINGS
 from logitlab.errors import UsageError
 from logitlab.files import write_atomically
 from logitlab.intake import Entry, Layout
+from logitlab.records.class_list import ClassList
+from logitlab.records.identity import id_key
 from logitlab.records.journal import JOURNAL, earlier_results
-from logitlab.records.matching import id_key
-from logitlab.records.people import ClassList
 from logitlab.records.results import Results
 from logitlab.records.roster import read_roster
 from logitlab.records.table import to_csv
@@ -27,29 +29,26 @@ ROSTER = Path("remembered", "roster.csv")
 # Results of 0.1.0 name their course only by its digest. This is that of the one which it bundled.
 BUNDLED_WITH_0_1_0 = "1cf39c8e377832d331decceec19b83dd7d3d1a47c9818243d5bc0fee80cd5105"
 
+SomeTexts = Annotated[list[str], msgspec.Meta(min_length=1)]
+
 
 @dataclass(frozen=True)
 class Options:
     """None stands for an option's default. A path is spelled from the results folder and in full: either may move."""
 
-    course: list[str] | None = None
-    exercises: list[str] | None = None
+    course: SomeTexts | None = None
+    exercises: SomeTexts | None = None
     chosen: bool | None = None  # whether --only chose the exercises
     seed: int | None = None
     seeded: bool | None = None  # whether --seed gave the seed
-    roster: list[str] | None = None
+    roster: SomeTexts | None = None
     layout: str | None = None
     assignment: str | None = None
 
     @staticmethod
     def load(path: Path) -> "Options":
-        kinds = {"course": list, "exercises": list, "chosen": bool, "seed": int, "seeded": bool, "roster": list}
-        with suppress(OSError, ValueError, TypeError):
-            options = Options(**json.loads(path.read_bytes()))
-            given = {key: value for key, value in vars(options).items() if value is not None}
-            items = [item for value in given.values() if isinstance(value, list) for item in value or [None]]
-            if all(type(value) is kinds.get(key, str) for key, value in given.items()) and {*map(type, items)} <= {str}:
-                return options
+        with suppress(OSError, ValueError, msgspec.ValidationError):
+            return msgspec.convert(json.loads(path.read_bytes()), Options)
         raise UsageError(f"{path} cannot be read. Delete it, and give the options again.")
 
 
@@ -79,8 +78,7 @@ class Memory:
     @property
     def roster_is_lost(self) -> bool:
         """Whether the rows show a roster that the folder has no copy of."""
-        students = self._earlier.students if self._earlier and "roster" not in self._forget else []
-        return self.roster is None and any(student.on_roster is not None for student in students)
+        return bool(self._earlier and self._earlier.has_roster) and self.roster is None and "roster" not in self._forget
 
     def open_assignment(self, course: Path | None, only: str | None, seed: int | None) -> Assignment:
         course = course or self._course()
@@ -150,10 +148,10 @@ class Memory:
 
     def _canvas_users(self) -> set[str]:
         """Those in Canvas's gradebook, and those read as its users beyond doubt, which 0.1.0 did not record."""
-        people = self.roster.people if self.roster and self.roster.platform == "canvas" else []
+        members = self.roster.members if self.roster and self.roster.platform == "canvas" else []
         rows = self._earlier.students if self._earlier and "layout" not in self._forget else []
-        sure = (row for row in rows if row.platform == "canvas" and row.own_name and not row.doubt)
-        return {each.id for each in people} | {row.id for row in sure}
+        sure = (row for row in rows if row.person.platform == "canvas" and row.person.is_certain)
+        return {each.id for each in members} | {row.id for row in sure}
 
     def _course(self) -> Path | None:
         ways_out = "Give it with --course, or use the bundled one with --forget course."
@@ -177,7 +175,7 @@ class Memory:
         if not _is_file(copy) or copy.read_bytes() == _as_csv(roster):
             return
         path = roster.table.path
-        before, now = ({id_key(person.id) for person in each.people} for each in (read_roster(copy), roster))
+        before, now = ({id_key(member.id) for member in each.members} for each in (read_roster(copy), roster))
         if 2 * len(before & now) < len(before):
             raise UsageError(
                 f"The roster {path} no longer lists most of this class. "
@@ -202,7 +200,7 @@ def _is_bundled(results: Results) -> bool:
 
 def _as_csv(roster: ClassList) -> bytes:
     table = roster.table
-    return to_csv([table.header, *(record.cells for record in table.records)], table.delimiter).encode()
+    return to_csv([table.header, *(row.cells for row in table.rows)], table.delimiter).encode()
 
 
 def _is_file(path: Path) -> bool:

@@ -32,11 +32,11 @@ class TableRow:
 
 @dataclass(frozen=True)
 class Table:
-    """A header and its records, without the titles, empty rows and empty columns around them."""
+    """A header and its rows, without the titles, empty rows and empty columns around them."""
 
     path: Path
     header: list[str]
-    records: list[TableRow]
+    rows: list[TableRow]
     delimiter: str
     has_bom: bool
 
@@ -59,10 +59,10 @@ class Table:
                 f"{path}, line {long.line}: more cells than the header has. Put quotes round a cell with {delimiter!r}."
             )
         used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell.strip()})
-        head, *records = (TableRow(r.line, [r.cells[c] if c < len(r.cells) else "" for c in used]) for r in rows)
+        head, *rows = (TableRow(r.line, [r.cells[c] if c < len(r.cells) else "" for c in used]) for r in rows)
         with path.open("rb") as file:
             has_bom = file.read(3) == codecs.BOM_UTF8
-        return Table(path, head.cells, [r for r in records if r.cells != head.cells], delimiter, has_bom)
+        return Table(path, head.cells, [r for r in rows if r.cells != head.cells], delimiter, has_bom)
 
     def columns(self, labels: Sequence[str]) -> list[int]:
         """Return the columns with these labels, in the labels' order."""
@@ -71,8 +71,8 @@ class Table:
     def column(self, *labels: str) -> int | None:
         return next(iter(self.columns(labels)), None)
 
-    def error(self, record: TableRow, message: str) -> UsageError:
-        return UsageError(f"{self.path}, line {record.line}: {message}")
+    def error(self, row: TableRow, message: str) -> UsageError:
+        return UsageError(f"{self.path}, line {row.line}: {message}")
 
     @cached_property
     def _labels(self) -> list[str]:
@@ -103,11 +103,11 @@ def _find_header(text: str, headings: Collection[str]) -> tuple[str, int, list[s
 
 def _parse(path: Path, text: str, delimiter: str, spaced: bool) -> list[TableRow]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=spaced, strict=True)
-    records, line = [], 1
+    rows, line = [], 1
     try:
         for cells in reader:
-            records.append(TableRow(line, cells))
+            rows.append(TableRow(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise UsageError(f"{path}, line {line}: a quotation mark is unclosed or out of place.") from error
-    return records
+    return rows

@@ -13,49 +13,81 @@ from dataclasses import replace
 import numpy as np
 
 from logitlab import tokens
+from logitlab.portable.feedback import Difference, Evidence, Feedback
 from logitlab.records.gradebook import Gradebook
 from logitlab.reports.mistakes import Sample
 
 SEVERAL = 4  # students
 HIDDEN = "…"
 LIBRARY_WORDS = {"np", "numpy", "math", *dir(np), *dir(np.ndarray), *dir(np.linalg), *dir(math), *dir(list)}
+FORM_WORDS = {"a", "an", "of", "with", "the", "keys", "items", "single", "number", "nan"}
 
+_KEYWORD = re.compile(r"(\w+)=")  # in a call, which is Python
+_NAME_OR_ID = re.compile(r"""(?<!\w)(["']).*?\1|[^\W\d]{3,}|(?<![\d.])\d{4,}""")
 _PLAIN_NUMBER = re.compile(r"\d{0,4}(\.\d{0,4})?(e[-+]?\d{1,3})?")
-_VALUE = r"(?:[-+\d.,e ()\[\]]|nan|inf|array|None|True|False)*"
-_PLAIN_OUTCOME = re.compile(rf"  (?:expected .*|returned {_VALUE}(?: at index {_VALUE})?|raised (?P<kind>\w+).*)")
 
 
 class Mask:
     def __init__(self, gradebook: Gradebook) -> None:
         students = [row.student for row in gradebook.rows]
-        labels = [label for student in students for label in (*student.ids, student.name, *student.aliases)]
+        labels = [label for student in students for label in (*student.person.ids, student.name, *student.aliases)]
         self._private = {piece for label in labels for piece in _pieces(label) if len(piece) > 2}
         self._private |= {piece for label in labels if len(piece := "".join(_pieces(label))) > 1}
         self._fixed = tokens.PYTHON_WORDS | LIBRARY_WORDS | {exercise.name for exercise in gradebook.results.exercises}
         self._writers: Counter[str] = Counter()
         for student in students:
-            self._writers.update({t for mark in student.exercises.values() for t in tokens.TOKEN.findall(mark.code)})
+            self._writers.update({t for mark in student.work.marks.values() for t in tokens.TOKEN.findall(mark.code)})
 
     def __call__(self, sample: Sample) -> Sample:
-        call, *outcomes = sample.evidence.split("\n")
-        is_call = call.startswith(f"{sample.exercise}(")  # which the grader wrote
-        evidence = "\n".join([call, *filter(None, map(self._outcome, outcomes))]) if is_call else ""
-        given = set(re.findall(r"(\w+)=", call)) if is_call else set()
-        return replace(sample, code=self._code(sample.code, given), evidence=evidence)
+        """Only evidence is shown, since a remark may quote a file."""
+        evidence = sample.feedback.evidence
+        parameters = {name for each in evidence for name in _KEYWORD.findall(each.heading)}
+        code = self._code(sample.code, parameters)
+        return replace(sample, code=code, feedback=Feedback(evidence=tuple(map(self._evidence, evidence))))
 
-    def _code(self, code: str, parameters: set[str]) -> str:
+    def _evidence(self, evidence: Evidence) -> Evidence:
+        """Keep values and the kind of an exception, but no output, no message and no place in a file."""
+        exception = evidence.exception if evidence.exception in tokens.PYTHON_WORDS else "an exception"
+        return replace(
+            evidence,
+            printed=(),
+            differences=tuple(map(self._difference, evidence.differences)),
+            exception=exception if evidence.exception else "",
+            message="did not come to its end" if evidence.message and not evidence.exception else "",
+            where="",
+            observed=tuple(map(self._without_names, evidence.observed)),
+        )
+
+    def _difference(self, difference: Difference) -> Difference:
+        public = {*tokens.TOKEN.findall(f"{difference.expected} {difference.expected_form}"), *FORM_WORDS}
+
+        def masked(text: str) -> str:
+            return self._without_names(text) if difference.is_numeric else self._code(text, public, is_value=True)
+
+        return replace(difference, returned=masked(difference.returned), returned_form=masked(difference.returned_form))
+
+    def _without_names(self, text: str) -> str:
+        """For the course's own words, with values in them."""
+
+        def mask(match: re.Match[str]) -> str:
+            is_private = match[0][0] in "'\"" or not self._private.isdisjoint(_pieces(match[0]))
+            return HIDDEN if is_private else match[0]
+
+        return _NAME_OR_ID.sub(mask, text)
+
+    def _code(self, code: str, public: set[str], is_value: bool = False) -> str:
         aliases: dict[str, str] = {}
 
         def mask(match: re.Match[str]) -> str:
             token, word = match[0], match[0].removeprefix(".")
             if token[0] == "#":
                 return ""
-            if word in self._fixed or word in parameters or self._is_public(token):
+            if word in self._fixed or token in public or self._is_public(token):
                 return token
             if tokens.is_string(token):
                 return f'"{HIDDEN}"'
             if not word.isidentifier():
-                return HIDDEN
+                return self._without_names(token) if is_value and token.isascii() else HIDDEN
             return token.removesuffix(word) + aliases.setdefault(word, f"name_{len(aliases) + 1}")
 
         return "\n".join(filter(None, map(str.rstrip, tokens.TOKEN.sub(mask, code).split("\n"))))
@@ -69,15 +101,6 @@ class Mask:
             return False  # it may be a path or a message that a team shares
         pieces = _pieces(token)
         return self._writers[token] >= SEVERAL and self._private.isdisjoint([*pieces, "".join(pieces)])
-
-    def _outcome(self, line: str) -> str:
-        """Keep numbers and the kind of an exception, but no message and no place in a file."""
-        line = line.partition(", which is ")[0]  # which may name the student's own class
-        plain = _PLAIN_OUTCOME.fullmatch(line)
-        if plain and plain["kind"]:
-            return f"  raised {plain['kind'] if plain['kind'] in tokens.PYTHON_WORDS else 'an exception'}"
-        returns_id = line.startswith("  returned") and self._private.intersection(re.findall(r"(?<![\d.])\d{4,}", line))
-        return line if plain and not returns_id else ""
 
 
 def _pieces(text: str) -> list[str]:

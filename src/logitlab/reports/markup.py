@@ -1,4 +1,4 @@
-"""Turn code and feedback into HTML. Every piece of text is escaped here, before any tag is put round it."""
+"""Turn code and wording into HTML. Every piece of text is escaped, before any tag is put round it."""
 
 import keyword
 import re
@@ -9,13 +9,12 @@ from html import escape
 from markupsafe import Markup
 
 from logitlab import tokens
+from logitlab.portable.feedback import Feedback, as_html, inline_html
 
 _COLOURED = re.compile(
     rf"(?=[#'\"]|\b\w\w)(?:(?P<comment>{tokens.COMMENT})|(?P<keyword>{'|'.join(keyword.kwlist)})\b"
     rf"|(?P<string>(?=['\"]){tokens.STRING}))"
 )
-_PITFALL = re.compile(r"\[([\w-]+)\] (.*)")
-_LABELS = ("Try this:", "Right on:", "Not yet on:")
 
 
 @lru_cache(maxsize=4096)
@@ -34,26 +33,9 @@ def marked_code(text: str, marked: Collection[int]) -> Markup:
 
 
 def prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False)))
+    return Markup(inline_html(text))
 
 
 @lru_cache(maxsize=4096)
-def feedback(text: str) -> Markup:
-    return Markup("".join(map(_paragraph, filter(None, text.split("\n\n")))))
-
-
-def _paragraph(text: str) -> str:
-    """A line with indented lines under it is a call and its outcome. All else is prose."""
-    html = []
-    for block in re.split(r"\n(?! )", text):
-        label = next((label for label in _LABELS if block.startswith(label)), None)
-        if "\n" in block:
-            html.append(f'<pre class="evidence">{escape(block)}</pre>')
-        elif pitfall := _PITFALL.fullmatch(block):
-            html.append(f'<p><span class="tag">{pitfall[1]}</span> {prose(pitfall[2])}</p>')
-        elif label:
-            kind = "hint" if label == _LABELS[0] else "tally"
-            html.append(f'<p class="{kind}"><b>{label}</b>{prose(block.removeprefix(label))}</p>')
-        else:
-            html.append(f"<p>{prose(block)}</p>")
-    return "".join(html)
+def feedback(record: Feedback) -> Markup:
+    return Markup(as_html(record))

@@ -1,14 +1,14 @@
 """What the class got wrong: named misconceptions, and groups of unnamed answers that behave alike."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from logitlab.course.teaching import TeachingNote
+from logitlab.portable.feedback import Evidence, Feedback
 from logitlab.records.gradebook import Gradebook
-from logitlab.records.results import Mark
+from logitlab.records.marks import Mark
 
 
 class MarkedAnswer(NamedTuple):
@@ -22,7 +22,7 @@ class Sample:
     student: int
     exercise: str
     code: str
-    evidence: str  # the failing call, what came back and what was expected
+    feedback: Feedback  # no more than the failing call, what came back and what was expected
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _wrong_answers(gradebook: Gradebook) -> list[MarkedAnswer]:
     return [
         MarkedAnswer(index, name, mark)
         for index, row in enumerate(gradebook.rows)
-        for name, mark in row.student.exercises.items()
+        for name, mark in row.student.work.marks.items()
         if mark.status not in ("passed", "missing") and name in row.scores
     ]
 
@@ -84,15 +84,17 @@ def _typical(answers: Sequence[MarkedAnswer]) -> MarkedAnswer:
 
 
 def _sample(answer: MarkedAnswer, pitfall: str = "") -> Sample:
-    """The evidence is the feedback's first paragraph or, for a question, the one on the option that was chosen."""
-    paragraphs = answer.mark.feedback.split("\n\n")
-    told = next((each for each in paragraphs if f"\n[{pitfall}] " in each), paragraphs[0])
-    evidence = told.partition("\nTry this:")[0].replace(f"[{pitfall}] ", "")
-    return Sample(answer.student, answer.exercise, answer.mark.code, evidence)
+    """Show what proves this pitfall, or else the first failing call. A question's is the option that was chosen."""
+    feedback = answer.mark.feedback
+    own = next((each for each in feedback.diagnoses if each.pitfall == pitfall and each.evidence), None)
+    evidence = own.evidence if own else next(iter(feedback.evidence), None)
+    if own and evidence and evidence == Evidence(evidence.heading):
+        evidence = replace(evidence, heading=f"{evidence.heading}\n{own.explanation}")
+    shown = Feedback(evidence=(replace(evidence, hint=""),)) if evidence else Feedback(causes=feedback.causes[:1])
+    return Sample(answer.student, answer.exercise, answer.mark.code, shown)
 
 
 def _graders_lesson(pitfall: str, mark: Mark) -> TeachingNote:
-    """Stand in for a lesson that the course lacks."""
-    title = pitfall.replace("-", " ").capitalize()
-    told = re.search(rf"^\[{re.escape(pitfall)}\] (.*)\nTry this: (.*)", mark.feedback, re.MULTILINE)
-    return TeachingNote(title, f"Students were told: “{told[1]} {told[2]}”" if told else "")
+    """Stand in for a note that the course lacks."""
+    told = (f"Students were told: “{d.explanation} {d.hint}”" for d in mark.feedback.diagnoses if d.pitfall == pitfall)
+    return TeachingNote(pitfall.replace("-", " ").capitalize(), next(told, ""))

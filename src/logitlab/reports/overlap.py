@@ -13,7 +13,7 @@ from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from logitlab import tokens
-from logitlab.records.results import Mark
+from logitlab.records.marks import Mark
 
 SOLUTIONS = -1  # stands where a student's index would
 

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from logitlab import tokens
+from logitlab.portable.feedback import as_text
 from logitlab.records import attempts
 from logitlab.records.gradebook import Gradebook, Row
 from logitlab.records.text import counted, points
@@ -28,7 +29,7 @@ MOST_GROUPS = 60
 def feedback_page(gradebook: Gradebook, row: Row) -> str:
     """Return one student's page. The template is given nothing of anyone else."""
     results = gradebook.results
-    provenance = None if row.student.stale else results.provenance
+    provenance = None if row.student.work.stale else results.provenance
     return _render("feedback.html", row=row, title=results.title, maximum=gradebook.max_score, provenance=provenance)
 
 
@@ -62,7 +63,7 @@ def anonymous_page(gradebook: Gradebook) -> str:
 
 def _figures(gradebook: Gradebook, shown: Callable[[Sample], Sample]) -> dict[str, Any]:
     results, rows, maximum = gradebook.results, gradebook.rows, gradebook.max_score
-    handed_in = [index for index, row in enumerate(rows) if row.student.submitted]
+    handed_in = [index for index, row in enumerate(rows) if row.student.work.submitted]
     ranked = sorted(handed_in, key=lambda index: -(rows[index].earned or 0))
     groups = unnamed_groups(gradebook)
     return {
@@ -82,7 +83,7 @@ def _figures(gradebook: Gradebook, shown: Callable[[Sample], Sample]) -> dict[st
         "only_advice": attempts.advice(results, gradebook.unattempted) if gradebook.unattempted else "",
         "ranks": {index: rank for rank, index in enumerate(ranked)},
         "strips": {
-            exercise.name: "".join(statistics.outcome(rows[i].student.exercises[exercise.name]) for i in ranked)
+            exercise.name: "".join(statistics.outcome(rows[i].student.work.marks[exercise.name]) for i in ranked)
             for exercise in results.exercises
         },
         "shown": shown,
@@ -115,6 +116,7 @@ def _environment() -> Environment:
         "marked_code": markup.marked_code,
         "prose": markup.prose,
         "feedback": markup.feedback,
+        "as_text": as_text,
         "outcome": statistics.outcome,
         "run_hashes": tokens.run_hashes,
         "shared_lines": similarity.shared_lines,

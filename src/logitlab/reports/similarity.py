@@ -29,13 +29,13 @@ class Pair:
 
 def pairs_worth_a_look(gradebook: Gradebook) -> list[Pair]:
     """Return the strongest first."""
-    size = sum(row.student.submitted for row in gradebook.rows)
+    size = sum(row.student.work.submitted for row in gradebook.rows)
     rare_matches: dict[tuple[int, int], list[Overlap]] = defaultdict(list)
     wholes: list[Overlap] = []  # what it says to have the same whole answer, for each that occurs
     written: dict[int, set[int]] = defaultdict(set)  # each student's, as indices into `wholes`
     answered, like_solution = Counter[int](), Counter[int]()
     for name in (exercise.name for exercise in gradebook.results.exercises):
-        marks = {i: mark for i, row in enumerate(gradebook.rows) if (mark := row.student.exercises[name]).code}
+        marks = {i: mark for i, row in enumerate(gradebook.rows) if (mark := row.student.work.marks[name]).code}
         answers = ExerciseAnswers(name, marks, gradebook.results.solution_hashes.get(name, []))
         answered.update(marks.keys())
         like_solution.update(answers.like_solution())

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitlab.records.gradebook import Gradebook
-from logitlab.records.results import GradedExercise, Mark, Student
+from logitlab.records.marks import GradedExercise, Mark
+from logitlab.records.students import Student
 
 FEWEST_STUDENTS = 20  # below this, a correlation is mostly chance
 BINS = 10
@@ -22,7 +23,7 @@ def outcome(mark: Mark) -> str:
 
 
 def attempted(student: Student) -> bool:
-    return any(mark.status != "missing" for mark in student.exercises.values())
+    return any(mark.status != "missing" for mark in student.work.marks.values())
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ def spread(marks: Sequence[float | None], maximum: float) -> Spread | None:
     if not len(values) or not maximum:
         return None
     bins = np.clip(np.floor((values / maximum * BINS).round(9)), 0, BINS - 1).astype(int)
-    ranks = np.linspace(0, len(values) - 1, 5)  # `np.quantile` gives the same, but imports the slow `numpy.ma`
-    lowest, lower, median, upper, highest = np.interp(ranks, np.arange(len(values)), np.sort(values)).tolist()
+    lowest, lower, median, upper, highest = np.quantile(values, np.linspace(0, 1, 5)).tolist()
     deviation = float(values.std(ddof=1)) if len(values) > 1 else None
     histogram = np.bincount(bins, minlength=BINS).tolist()
     return Spread(len(values), float(values.mean()), deviation, lowest, lower, median, upper, highest, histogram)
@@ -82,8 +82,8 @@ class Analysis:
 def analyse(gradebook: Gradebook) -> Analysis:
     """Use earned marks. Blank and unreadable work is left out: rows of zeros would flatter every correlation."""
     exercises = gradebook.results.exercises
-    students = [row.student for row in gradebook.rows if attempted(row.student) and not row.student.ungraded]
-    columns = [[student.exercises[exercise.name] for student in students] for exercise in exercises]
+    students = [row.student for row in gradebook.rows if attempted(row.student) and not row.student.work.ungraded]
+    columns = [[student.work.marks[exercise.name] for student in students] for exercise in exercises]
     scores = np.array([[mark.score for mark in column] for column in columns]).reshape(len(exercises), len(students))
     counted = np.array([exercise in gradebook.exercises for exercise in exercises], dtype=bool)
     total, enough = scores[counted].sum(axis=0), len(students) >= FEWEST_STUDENTS

@@ -12,7 +12,8 @@ from logitlab.files import write_atomically
 from logitlab.grading import Grader
 from logitlab.grading.marks import fault_verdict, mark_of
 from logitlab.intake import fetch, single_entry
-from logitlab.records.results import Mark
+from logitlab.portable.feedback import as_text
+from logitlab.records.marks import Mark
 from logitlab.sandbox.environment import declaration
 
 SETTINGS = "logitlab.json"
@@ -41,7 +42,8 @@ class ResultsFile:
         ungraded, missing = having("ungraded"), having("missing")
         alarm = f"NOT GRADED: {', '.join(ungraded)}. These zeros are no marks. Please tell your instructor."
         found = f"Found answers to {len(self.marks) - len(missing) - len(ungraded)} of {len(self.marks)} exercises."
-        lines = [*([alarm] if ungraded else []), *self.notes, found, *(self.marks[name].feedback for name in missing)]
+        lines = [*([alarm] if ungraded else []), *self.notes, found]
+        lines += [as_text(self.marks[name].feedback) for name in missing]
         document = {
             "score": round(sum(mark.score for mark in self.marks.values()), 6),
             "output": "\n".join(lines),
@@ -60,7 +62,7 @@ class ResultsFile:
             "score": mark.score,
             "max_score": mark.max_score,
             "status": "passed" if mark.status == "passed" else "failed",
-            "output": mark.feedback,
+            "output": as_text(mark.feedback),
             "output_format": "text",
             "visibility": self.visibility,
             "extra_data": {"status": mark.status, "pitfalls": mark.pitfalls},

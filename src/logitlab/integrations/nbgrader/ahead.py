@@ -9,22 +9,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 from queue import SimpleQueue
 
-from logitlab.grading.classroom import Job, Worker
-from logitlab.records.results import Student
+from logitlab.grading.worker import Job, Worker
+from logitlab.records.marks import GradedWork
 from logitlab.workers import usable_cores
 
 MOST_THREADS = 4  # they share one interpreter, which more would only queue for
 
 
 @contextmanager
-def grading_ahead(template: Worker, jobs: Sequence[Job]) -> Iterator[Iterator[Student | None]]:
+def grading_ahead(template: Worker, jobs: Sequence[Job]) -> Iterator[Iterator[GradedWork | None]]:
     """Give each job's result, in their order."""
     workers = [replace(template) for _ in range(min(usable_cores(), MOST_THREADS))]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def grade(job: Job) -> Student | None:
+    def grade(job: Job) -> GradedWork | None:
         worker = idle.get()
         try:
             return worker(job)

@@ -21,8 +21,8 @@ from traitlets import HasTraits, import_item
 from logitlab.assignments import Assignment, open_assignment
 from logitlab.errors import KitFault, UsageError
 from logitlab.files import write_atomically
-from logitlab.grading.classroom import Job, Worker
 from logitlab.grading.marks import provenance_of
+from logitlab.grading.worker import Job, Worker
 from logitlab.intake import Entry
 from logitlab.integrations.nbgrader.ahead import grading_ahead
 from logitlab.integrations.nbgrader.folders import StudentFolders
@@ -30,8 +30,8 @@ from logitlab.integrations.nbgrader.marked import exercise_of, marked_notebook
 from logitlab.integrations.nbgrader.record import RECORDS, AssignmentRecord, record_folder
 from logitlab.integrations.nbgrader.scores import Scores, students_with_marks
 from logitlab.integrations.nbgrader.source import TAG
-from logitlab.portable.checking.text import printable
-from logitlab.records.results import Student
+from logitlab.portable.text import printable
+from logitlab.records.marks import GradedWork
 from logitlab.records.text import listed
 from logitlab.sandbox.environment import declaration
 
@@ -56,9 +56,9 @@ def autograde(converter: Autograde, name: str, submissions: Sequence[StudentFold
         graded = set() if converter.force else students_with_marks(gradebook, name)
         jobs = [Job(each.entry(), writer.last_digest(each) if each.student in graded else None) for each in queue]
         try:
-            with grading_ahead(worker, jobs) as students:
-                outcomes = zip(queue, jobs, students, strict=True)
-                failed = [each.student for each, job, student in outcomes if not writer.enter(each, job.entry, student)]
+            with grading_ahead(worker, jobs) as works:
+                outcomes = zip(queue, jobs, works, strict=True)
+                failed = [each.student for each, job, work in outcomes if not writer.enter(each, job.entry, work)]
         except UsageError as refusal:
             command = shlex.join(["logitlab", "nbgrader", str(root), "--assignment", name, "--no-sandbox"])
             raise UsageError(str(refusal).replace("pass --no-sandbox", f"run `{command}`")) from refusal
@@ -93,49 +93,47 @@ class GradebookWriter:
             return stamp["submission"] if stamp["setup"] == self._setup else None
         return None
 
-    def enter(self, folders: StudentFolders, entry: Entry, student: Student | None) -> bool:
-        """Return whether the student now has all their marks. `student` is None if the work has not changed."""
+    def enter(self, folders: StudentFolders, entry: Entry, work: GradedWork | None) -> bool:
+        """Return whether the student now has all their marks. `work` is None if it has not changed."""
         who = printable(folders.student)
-        if student is None:
+        if work is None:
             self._log.info("Skipping unchanged submission: %s", who)
             return True
         try:
             if folders.autograded.exists():
                 rmtree(folders.autograded)
-            self._enter(folders, entry, student)
+            self._enter(folders, entry, work)
         except Exception as error:
             cause = str(error) if isinstance(error, UsageError) else repr(error)
             self._log.error("%s is UNGRADED: %s", who, printable(cause))
             self._log.debug("The cause:", exc_info=True)
             self._scores.withdraw(folders.student)
             return False
-        self.needs.update(*(mark.needs for mark in student.exercises.values()))
-        if faults := [
-            mark.feedback.partition("\n")[0] for mark in student.exercises.values() if mark.status == "ungraded"
-        ]:
+        self.needs.update(*(mark.needs for mark in work.marks.values()))
+        if faults := [mark.cause for mark in work.marks.values() if mark.status == "ungraded"]:
             self._log.error("%s is UNGRADED: %s", who, faults[0])
         else:
-            self._log.info("Autograded %s: %g of %g", who, student.score, student.max_score)
-        if not student.readable and student.notes:
-            self._log.warning("%s: %s", who, printable(student.notes[0]))
+            self._log.info("Autograded %s: %g of %g", who, work.score, work.max_score)
+        if not work.readable and work.notes:
+            self._log.warning("%s: %s", who, printable(work.notes[0]))
         return not faults
 
-    def _enter(self, folders: StudentFolders, entry: Entry, student: Student) -> None:
+    def _enter(self, folders: StudentFolders, entry: Entry, work: GradedWork) -> None:
         converter, name = self._converter, folders.assignment
         converter.notebooks = sorted(map(str, folders.submitted.glob("*.ipynb")))
         converter.run_pre_convert_hook()
-        notebook = marked_notebook(self._released, student, entry)
-        is_late = self._scores.save(student, folders.timestamp(), notebook)
-        ids = {"student": student.id, "assignment": name, "notebook": name, "db_url": converter.coursedir.db_url}
+        notebook = marked_notebook(self._released, work, entry)
+        is_late = self._scores.save(folders.student, work, folders.timestamp(), notebook)
+        ids = {"student": folders.student, "assignment": name, "notebook": name, "db_url": converter.coursedir.db_url}
         resources = {"nbgrader": ids, "unique_key": name, "metadata": {"name": name, "path": str(folders.autograded)}}
         for file, text in folders.receipts().items():
             write_atomically(folders.autograded / file, text)
         for step in self._steps:
             if is_late or type(step) is not AssignLatePenalties:  # which opens the gradebook anew to set no penalty
                 notebook, resources = step(notebook, resources)
-        notebook.metadata[TAG] = {"submission": student.digest if student.is_settled else None, "setup": self._setup}
+        notebook.metadata[TAG] = {"submission": work.digest if work.is_settled else None, "setup": self._setup}
         write_atomically(folders.notebook, json.dumps(notebook, indent=1))
-        converter.set_permissions(name, student.id)
+        converter.set_permissions(name, folders.student)
         converter.run_post_convert_hook()
 
 

@@ -15,7 +15,7 @@ from nbgrader.utils import temp_attrs
 
 from logitlab.errors import KitFault, UsageError
 from logitlab.integrations.nbgrader.record import is_ours, our_assignments
-from logitlab.portable.checking.text import printable
+from logitlab.portable.text import printable
 
 _stock_autograde, _stock_export = Autograde.start, ExportApp.start
 

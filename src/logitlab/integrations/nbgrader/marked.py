@@ -14,11 +14,13 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from logitlab.intake import Entry
 from logitlab.integrations.nbgrader.source import TAG
 from logitlab.integrations.nbgrader.written import Written
-from logitlab.portable.checking.text import printable
-from logitlab.records.results import Mark, Student
+from logitlab.portable.feedback import as_text, inline_html
+from logitlab.portable.text import printable
+from logitlab.records.marks import GradedWork, Mark
 
 COLUMNS = 100  # the feedback page does not wrap a cell's output
 LONGEST_ANSWER = 50_000
+PRE = '<pre style="white-space:pre-wrap;margin:0">{}</pre>'
 NOT_FINAL = "**The score above is not final.** It leaves out an exercise that could not be graded yet."
 NOT_FOUND = "# This cell was not found. Look for the answer in the files that were handed in."
 
@@ -30,13 +32,14 @@ def exercise_of(cell: NotebookNode) -> str | None:
     return cell.metadata[TAG].get("exercise") if wanted == (is_solution(cell), is_grade(cell)) else None
 
 
-def marked_notebook(released: NotebookNode, student: Student, entry: Entry) -> NotebookNode:
-    cells = [_markdown("not-final", NOT_FINAL)] if student.ungraded else []
-    if student.notes:
-        cells.append(_markdown("notes", "## Notes on your files\n\n" + _as_html("\n".join(student.notes))))
+def marked_notebook(released: NotebookNode, work: GradedWork, entry: Entry) -> NotebookNode:
+    cells = [_markdown("not-final", NOT_FINAL)] if work.ungraded else []
+    if work.notes:
+        notes = PRE.format("<br>".join(map(inline_html, work.notes)))
+        cells.append(_markdown("notes", f"## Notes on your files\n\n{notes}"))
     written = Written(released, entry)
     for cell in released.cells:
-        cells += _marked(cell, student.exercises, written)
+        cells += _marked(cell, work.marks, written)
     return NotebookNode(released | {"cells": cells, "metadata": copy.deepcopy(released.metadata)})
 
 
@@ -47,7 +50,7 @@ def _marked(released: NotebookNode, marks: Mapping[str, Mark], written: Written)
     if exercise and is_solution(cell):
         yield _markdown(f"heading-{list(marks).index(exercise)}", f"## `{exercise}`")
         if marks[exercise].status != "missing" or marks[exercise].code:
-            cell.source = _as_text(marks[exercise].code)
+            cell.source = _harmless(marks[exercise].code)
         elif written.has_files:
             _show(cell, written.answer(released))
     elif exercise:
@@ -61,12 +64,12 @@ def _show(cell: NotebookNode, answer: str | None) -> None:
     """A cell that stays as it was released gets nbgrader's "No response."."""
     text = NOT_FOUND if answer is None else answer
     if text.split() != cell.source.split():
-        cell.source = (_as_text if cell.cell_type == "code" else _as_html)(text[:LONGEST_ANSWER])
+        cell.source = (_harmless if cell.cell_type == "code" else _as_html)(text[:LONGEST_ANSWER])
 
 
 def _verdict(mark: Mark) -> NotebookNode:
     heading = "UNGRADED" if mark.status == "ungraded" else f"{mark.status} ({mark.score:g}/{mark.max_score:g})"
-    lines = _as_text(f"{heading}\n\n{mark.feedback}".strip()).split("\n")
+    lines = _harmless(f"{heading}\n\n{as_text(mark.feedback)}".strip()).split("\n")
     text = "\n".join(textwrap.fill(line, COLUMNS, break_on_hyphens=False) for line in lines)
     output: NotebookNode = from_dict({"output_type": "stream", "name": "stdout", "text": text})
     return output
@@ -77,10 +80,10 @@ def _markdown(id: str, source: str) -> NotebookNode:
     return cell
 
 
-def _as_text(text: str) -> str:
+def _harmless(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs(4).split("\n")))
 
 
 def _as_html(text: str) -> str:
     """Return one line, since Markdown resumes after a blank one."""
-    return '<pre style="white-space:pre-wrap;margin:0">' + escape(_as_text(text)).replace("\n", "<br>") + "</pre>"
+    return PRE.format(escape(_harmless(text)).replace("\n", "<br>"))

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Query
 from logitlab.errors import UsageError
 from logitlab.integrations.nbgrader.folders import find_folders
 from logitlab.integrations.nbgrader.marked import exercise_of
-from logitlab.records.results import Student
+from logitlab.records.marks import GradedWork
 
 
 class Scores:
@@ -30,17 +30,17 @@ class Scores:
         cells = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
         self._cell_names = {cell.id: cell.name for cell in cells}
 
-    def save(self, student: Student, timestamp: datetime | None, marked: NotebookNode) -> bool:
+    def save(self, student: str, work: GradedWork, timestamp: datetime | None, marked: NotebookNode) -> bool:
         """Return whether the work is late. Manual scores, comments and extra credit stay as they are."""
         cells = {cell.metadata.nbgrader.get("grade_id"): cell for cell in marked.cells if "nbgrader" in cell.metadata}
-        submission = self._submission(student.id)
+        submission = self._submission(student)
         submission.timestamp = timestamp
         [notebook] = submission.notebooks
         notebook.late_submission_penalty = None
         for grade in notebook.grades:
             cell = cells[self._cell_names[grade.cell_id]]
             if exercise := exercise_of(cell):
-                mark = student.exercises[exercise]
+                mark = work.marks[exercise]
                 grade.auto_score = None if mark.status == "ungraded" else mark.score
             elif utils.is_task(cell):
                 continue

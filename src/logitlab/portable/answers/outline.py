@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from .. import versions
+from ..feedback import Remark
 from ..reading.model import Broken, Cell, Submission
 from . import remarks
 from .script import Script
@@ -25,7 +26,7 @@ SIGNS_OF_PLOTTING = "matplotlib pylab seaborn plt plot savefig"
 class Found:
     state: Literal["missing", "broken", "written"]
     code: str = ""  # the answer and its own helpers, as written
-    doubts: list[str] = field(default_factory=list)  # what to say of it, unless it passes
+    doubts: list[Remark] = field(default_factory=list)  # what to say of it, unless it passes
     views: list[View] = field(default_factory=list)  # the first is Python's own
     helpers: list[str] = field(default_factory=list)  # the other exercises that it may call
     libraries: list[str] = field(default_factory=list)
@@ -50,8 +51,12 @@ class Outline:
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> "Outline":
-        views = {name: {"views": [View(*view) for view in found["views"]]} for name, found in data["answers"].items()}
-        answers = {name: Found(**found | views[name]) for name, found in data["answers"].items()}
+        def found(fields: dict[str, Any]) -> Found:
+            fields["views"] = [View(*view) for view in fields["views"]]
+            fields["doubts"] = list(map(Remark.from_json, fields["doubts"]))
+            return Found(**fields)
+
+        answers = {name: found(fields) for name, fields in data["answers"].items()}
         return Outline(data["readable"], data["notes"], answers)
 
 

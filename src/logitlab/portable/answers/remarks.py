@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from ..checking.text import printable
+from ..feedback import Remark
 from ..reading.model import Broken, Cell
+from ..text import printable
 from .statements import FUNCTIONS, IMPORTS, Statement, is_stub, is_stubs_raise, parameters
 from .work import Answer, Strength, Work
 
@@ -22,17 +23,17 @@ REASONS = (  # one for each of the `Merits`
 )
 
 
-def near_miss(work: Work, name: str) -> tuple[str, str] | None:
+def near_miss(work: Work, name: str) -> tuple[Remark, str] | None:
     """Point at what was probably meant as the answer. Return the advice, and that code."""
-    return next(_near_misses(work, name), None)
+    return next(((Remark(advice), code) for advice, code in _near_misses(work, name)), None)
 
 
-def why_missing(work: Work, name: str) -> str:
+def why_missing(work: Work, name: str) -> Remark:
     if found := near_miss(work, name):
         return found[0]
     if any(name in script.functions for script in work.scripts):
-        return f"{name} is still the stub."
-    return f"No function named {name} was found."
+        return Remark(f"{name} is still the stub.", is_routine=True)
+    return Remark(f"No function named {name} was found.", is_routine=True)
 
 
 def _near_misses(work: Work, name: str) -> Iterator[tuple[str, str]]:
@@ -98,44 +99,49 @@ def _bare(name: str) -> str:
     return re.sub(r"^(my|calc|calculate|compute|get)_|_(fn|func|function)$|[\d_]", "", name.lower())
 
 
-def why_unreadable(work: Work, answer: Answer) -> str:
+def why_unreadable(work: Work, answer: Answer) -> Remark:
     assert answer.broken
-    return f"Python cannot read {answer.name}:\n{syntax_error(work, answer.home, *answer.broken)}"
+    return Remark(f"Python cannot read {answer.name}:", syntax_error(work, answer.home, *answer.broken))
 
 
-def syntax_error(work: Work, file: int, cell: Cell, broken: Broken) -> str:
-    return f"  SyntaxError: {printable(broken.message, 200)}\n  at {work.place(file, cell, broken.error_line)}"
+def syntax_error(work: Work, file: int, cell: Cell, broken: Broken) -> tuple[str, str]:
+    return f"SyntaxError: {printable(broken.message, 200)}", f"at {work.place(file, cell, broken.error_line)}"
 
 
-def on_versions(work: Work, answer: Answer) -> Iterator[str]:
+def pointing_at(work: Work, statement: Statement, text: str) -> Remark:
+    return Remark(text, (f"at {work.place_of(statement)}",))
+
+
+def on_versions(work: Work, answer: Answer) -> Iterator[Remark]:
     """Say so where a mark rests on one of several definitions."""
     name, script = answer.name, work.scripts[answer.home]
     if answer.strength != Strength.DEFINED:
         return
     if unreadable := script.broken.get(name):
         cause = syntax_error(work, answer.home, *unreadable)
-        yield f"Python cannot read one version of {name}, so another was marked:\n{cause}"
+        yield Remark(f"Python cannot read one version of {name}, so another was marked:", cause)
     [chosen] = answer.statements
     if others := [other for other in script.definitions(name) if other.source != chosen.source]:
         marked, other = (work.place_of(statement, quote=False) for statement in (chosen, others[-1]))
         if others[-1].index < chosen.index:
-            yield f"{name} is defined more than once. The later one ({marked}) replaces the earlier ({other})."
+            which = f"The later one ({marked}) replaces the earlier ({other})."
         else:
-            yield f"{name} is defined more than once. The one at {marked} is your answer; that at {other} is an aside."
+            which = f"The one at {marked} is your answer; that at {other} is an aside."
+        yield Remark(f"{name} is defined more than once. {which}")
     for later in script.binders[name]:
         if later.index > chosen.index and isinstance(later.node, IMPORTS):
-            yield f"An import below your {name} replaces it\n  at {work.place_of(later)}"
+            yield pointing_at(work, later, f"An import below your {name} replaces it")
 
 
-def on_form(work: Work, answer: Answer) -> Iterator[str]:
+def on_form(work: Work, answer: Answer) -> Iterator[Remark]:
     """Explain a failure by the look of the def."""
     for statement in answer.statements:
         if function := statement.functions.get(answer.name):
             actual, expected = parameters(function), work.exercises[answer.name].parameters
             if actual != expected and sorted(actual) == sorted(expected):
                 given, wanted = ", ".join(actual), ", ".join(expected)
-                yield f"Your parameters are in the order ({given}); they are passed as ({wanted})."
-            yield from _leftover_raise(work, statement, function)
+                yield Remark(f"Your parameters are in the order ({given}); they are passed as ({wanted}).")
+            yield from map(Remark, _leftover_raise(work, statement, function))
 
 
 def _leftover_raise(work: Work, statement: Statement, function: ast.AST) -> Iterator[str]:

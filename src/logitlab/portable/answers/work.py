@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..checking.text import printable
 from ..reading.model import Broken, Cell, SourceFile, Submission
 from ..reading.names import is_draft, is_final, words_of
+from ..text import printable
 from .script import Script
 from .statements import IMPORTS, Statement, takes
 

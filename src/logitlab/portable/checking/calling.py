@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from .. import versions
+from ..text import printable
 from .plain import Formula, pack, unpack
-from .text import printable
 
 # Kinds of failure that come from outside the function. No further case is tried after one.
 TIMEOUT, CRASH, OUT_OF_MEMORY = "Timeout", "Crash", "MemoryError"

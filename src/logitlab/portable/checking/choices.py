@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .feedback import describe_pitfall
+from ..feedback import Difference, Evidence, Feedback, Remark
+from .explaining import diagnosis
 from .general import RETURNS_NOTHING, WRONG_SHAPE
 from .scheme import Scheme
 from .show import show
+
+LEFT_OUT = Remark("At least one true statement is not among your choices. Test each on a small example.")
 
 
 def chosen_letters(scheme: Scheme, value: Any) -> set[str] | None:
@@ -20,28 +23,27 @@ def chosen_letters(scheme: Scheme, value: Any) -> set[str] | None:
     return letters if letters and letters <= scheme.options.keys() else None
 
 
-def describe_form(scheme: Scheme, value: Any) -> str:
-    letters = ", ".join(scheme.options)
-    return f'{scheme.name}()\n  returned {show(value)}\n  expected a set of letters out of {letters}, like {{"a"}}'
+def explain_form(scheme: Scheme, value: Any) -> Feedback:
+    expected = f'a set of letters out of {", ".join(scheme.options)}, like {{"a"}}'
+    return Feedback(evidence=(Evidence(f"{scheme.name}()", differences=(Difference(show(value), expected),)),))
 
 
-def mark_choices(scheme: Scheme, value: Any) -> tuple[float, list[str], list[str]]:
-    """Return the credit, the pitfalls and the paragraphs of feedback.
+def mark_choices(scheme: Scheme, value: Any) -> tuple[float, list[str], Feedback]:
+    """Return the credit, the pitfalls and the feedback.
 
     The credit is the share of the true statements chosen less the share of the false ones, so that ticking
     everything earns nothing and so does guessing, on average, before the floor at 0.
     """
     chosen = chosen_letters(scheme, value)
     if chosen is None:
-        return 0.0, [(RETURNS_NOTHING if value is None else WRONG_SHAPE).id], [describe_form(scheme, value)]
+        return 0.0, [(RETURNS_NOTHING if value is None else WRONG_SHAPE).id], explain_form(scheme, value)
     false = {letter: pitfall for letter, pitfall in scheme.options.items() if pitfall}
     true = scheme.options.keys() - false.keys()
     mistaken = {letter: pitfall for letter, pitfall in false.items() if letter in chosen}
-    paragraphs = [
-        f"You chose ({letter}), which is false.\n{describe_pitfall(scheme.pitfalls[pitfall])}"
+    diagnoses = (
+        diagnosis(scheme.pitfalls[pitfall], Evidence(f"You chose ({letter}), which is false."))
         for letter, pitfall in mistaken.items()
-    ]
-    if true - chosen:
-        paragraphs.append("At least one true statement is not among your choices. Test each on a small example.")
+    )
+    feedback = Feedback(diagnoses=tuple(diagnoses), remarks=(LEFT_OUT,) if true - chosen else ())
     credit = len(chosen & true) / len(true) - len(mistaken) / len(false)
-    return max(0.0, credit), list(dict.fromkeys(mistaken.values())), paragraphs
+    return max(0.0, credit), list(dict.fromkeys(mistaken.values())), feedback

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..text import printable
 from .compare import as_numbers
 from .plain import Formula, Opaque
-from .text import printable
 
 MOST_ITEMS = 16
 LONGEST_VALUE = 400
@@ -23,9 +23,10 @@ def show_call(name: str, parameters: Sequence[str], args: Sequence[Any]) -> str:
     return f"{name}({', '.join(shown)})"
 
 
-def show_with_form(value: Any) -> str:
+def show_with_form(value: Any) -> tuple[str, str]:
+    """Return the value and its form, or just its form in its place where that says it all."""
     text, form = show(value), _form(value)
-    return form if text == form or text.startswith("<") else f"{text}, which is {form}"
+    return (form, "") if text == form or text.startswith("<") else (text, form)
 
 
 def _form(value: Any) -> str:

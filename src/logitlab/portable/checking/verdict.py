@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ..feedback import Evidence, Feedback
+from ..text import printable
 from .attempt import Attempt
 from .calling import TIMEOUT, Outcome
 from .choices import chosen_letters, mark_choices
 from .compare import Level, flatten
 from .diagnose import diagnose
-from .feedback import describe_failure, describe_pitfall, explain
+from .explaining import diagnosis, explain, failed_call
 from .general import GENERAL, IMPRECISE, LIBRARY_SHORTCUT
 from .scheme import Scheme
 from .show import show
-from .text import printable
 
 Status = Literal["passed", "failed", "error", "timeout", "missing", "ungraded"]
 
@@ -35,7 +36,7 @@ class Verdict:
     status: Status
     credit: float = 0.0  # from 0 to 1
     pitfalls: list[str] = field(default_factory=list)
-    feedback: str = ""
+    feedback: Feedback = Feedback()
     fingerprint: str = ""  # equal for answers that return the same wrong values
 
 
@@ -47,8 +48,9 @@ def judge(
 ) -> Verdict:
     """`shortcuts` are the banned calls that the answer made. `findings` is None where no probe ran."""
     if shortcuts:
-        called = f"{scheme.name} calls {printable(', '.join(shortcuts), 200)}."
-        return Verdict("failed", 0.0, [LIBRARY_SHORTCUT.id], f"{called}\n\n{describe_pitfall(LIBRARY_SHORTCUT)}")
+        called = Evidence(f"{scheme.name} calls {printable(', '.join(shortcuts), 200)}.")
+        feedback = Feedback(evidence=(called,), diagnoses=(diagnosis(LIBRARY_SHORTCUT),))
+        return Verdict("failed", 0.0, [LIBRARY_SHORTCUT.id], feedback)
     if scheme.options:
         return _judge_question(scheme, outcomes[0][0])
 
@@ -62,15 +64,15 @@ def judge(
     if findings is not None:  # where there is a probe, only the probe may void an answer
         names = [finding.pitfall for finding in findings] or [name for name in names if not known[name].voids]
     pitfalls = [known[name] for name in names]
-    paragraphs = explain(attempt, pitfalls, [finding.evidence for finding in findings or ()])
+    feedback = explain(attempt, pitfalls, [finding.evidence for finding in findings or ()])
     # An epsilon that caps a result on harsh input also blurs it on plain input, which is no second mistake.
     shares = _shares(attempt, lenient=IMPRECISE.id in names or any(p.symptom == "too-small" for p in pitfalls))
     if findings or any(pitfall.voids for pitfall in pitfalls):
         credit = 0.0
     else:
         credit = _credit(attempt, shares)
-        paragraphs += _tally(scheme, shares)
-    return Verdict(_status(attempt), credit, names, "\n\n".join(paragraphs), _fingerprint(attempt))
+        feedback = _with_tally(feedback, scheme, shares)
+    return Verdict(_status(attempt), credit, names, feedback, _fingerprint(attempt))
 
 
 def _shares(attempt: Attempt, lenient: bool) -> list[float]:
@@ -100,10 +102,10 @@ def _credit(attempt: Attempt, shares: list[float]) -> float:
     return earned * (1 - DEDUCTION * (attempt.only_misshapen + bool(attempt.mutating)))
 
 
-def _tally(scheme: Scheme, shares: list[float]) -> list[str]:
-    passed = [check.name for check, share in zip(scheme.checks, shares, strict=True) if share == 1]
-    others = [check.name for check in scheme.checks if check.name not in passed]
-    return [f"Right on: {'; '.join(passed)}.\nNot yet on: {'; '.join(others)}."] if passed and others else []
+def _with_tally(feedback: Feedback, scheme: Scheme, shares: list[float]) -> Feedback:
+    passed = tuple(check.name for check, share in zip(scheme.checks, shares, strict=True) if share == 1)
+    others = tuple(check.name for check in scheme.checks if check.name not in passed)
+    return replace(feedback, right_on=passed, not_yet_on=others) if passed and others else feedback
 
 
 def _status(attempt: Attempt) -> Status:
@@ -130,9 +132,9 @@ def _fingerprint(attempt: Attempt) -> str:
 def _judge_question(scheme: Scheme, outcome: Outcome) -> Verdict:
     if failure := outcome.failure:
         status: Status = "timeout" if failure.kind == TIMEOUT else "error"
-        return Verdict(status, feedback=f"{scheme.name}()\n{describe_failure(failure)}")
-    credit, pitfalls, paragraphs = mark_choices(scheme, outcome.value)
+        return Verdict(status, feedback=Feedback(evidence=(failed_call(f"{scheme.name}()", failure),)))
+    credit, pitfalls, feedback = mark_choices(scheme, outcome.value)
     if credit == 1:
         return Verdict("passed", 1.0)
     fingerprint = "".join(sorted(chosen_letters(scheme, outcome.value) or ()))
-    return Verdict("failed", credit, pitfalls, "\n\n".join(paragraphs), fingerprint)
+    return Verdict("failed", credit, pitfalls, feedback, fingerprint)

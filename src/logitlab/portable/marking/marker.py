@@ -10,6 +10,7 @@ from ..checking.attempt import Attempt
 from ..checking.calling import Failure, Outcome
 from ..checking.scheme import Scheme
 from ..checking.verdict import Verdict, judge
+from ..feedback import Feedback, Remark
 from ..running.protocol import Limits, Reading
 from .runner import Loaded, Runner
 from .session import Stopped
@@ -74,9 +75,9 @@ class Marker:
         best, needs = None, list[str]()
         for reading in self._readings(name, found):
             marked = self._try(reading, found, limits, banned)
-            remarks = [STOOD_IN.format(" and ".join(reading.stand_ins))] if reading.stand_ins else []
+            remarks = [Remark(STOOD_IN.format(" and ".join(reading.stand_ins)))] if reading.stand_ins else []
             is_early = reading.view != found.views[0]
-            verdict = _with_remarks(marked.verdict, remarks + [EARLY.format(name)] * is_early)
+            verdict = _with_remarks(marked.verdict, remarks + [Remark(EARLY.format(name))] * is_early)
             marked, needs = replace(marked, verdict=verdict, is_early=is_early), needs + marked.needs
             if not (leaks := self._leaks(name, marked)) and (best is None or _is_better(marked, best)):
                 best = marked
@@ -110,9 +111,9 @@ class Marker:
         if reading.view.end is None and not reading.stand_ins:
             self._skipped[reading.view.file] = loaded.notes
         if loaded.problem:
-            status, cause = loaded.problem
+            status, causes = loaded.problem
             needs = _listed([failure.needs for failure in loaded.skipped if status == "error"])
-            return Marked(Verdict(status, feedback=cause), loaded.skipped, needs)
+            return Marked(Verdict(status, feedback=Feedback(causes=tuple(causes))), loaded.skipped, needs)
         verdict = _with_remarks(self._cases.judge(reading.name, loaded), loaded.remarks)
         if verdict.status == "passed":
             return Marked(verdict)
@@ -146,5 +147,5 @@ def _listed(needs: list[str]) -> list[str]:
     return sorted(versions.REQUIREMENTS.intersection(needs))
 
 
-def _with_remarks(verdict: Verdict, paragraphs: list[str]) -> Verdict:
-    return replace(verdict, feedback="\n\n".join(filter(None, [verdict.feedback, *paragraphs])))
+def _with_remarks(verdict: Verdict, remarks: list[Remark]) -> Verdict:
+    return replace(verdict, feedback=verdict.feedback.adding(*remarks)) if remarks else verdict

@@ -10,17 +10,18 @@ from typing import Any, Protocol
 
 from ..answers.outline import Found, Outline
 from ..checking.calling import CRASH, OUT_OF_MEMORY, Failure, Outcome
-from ..checking.text import printable
 from ..checking.verdict import Status
+from ..feedback import Remark
+from ..feedback.record import LONGEST_REMARK
 from ..running.protocol import Brief, Calls, Limits, Reading
 from ..running.scratch import Scratch
+from ..text import printable
 from .allowance import Allowance, MachineFault, Watchdog
 from .pace import Pace
 from .session import ENDLESS_FILE, Helper, Session, Stopped
 
 READING = Limits(seconds=120)  # for parsing, which the limits on a submission's size keep far below it
 MOST_NOTES = 8
-LONGEST_REMARK = 1000
 
 
 class Processes(Protocol):
@@ -50,8 +51,8 @@ class Loaded:
     allowance: Allowance
     found: Found
     is_last_try: bool
-    problem: tuple[Status, str] | None  # why there is no function
-    remarks: list[str]  # on which definition this is
+    problem: tuple[Status, list[Remark]] | None  # why there is no function
+    remarks: list[Remark]  # on which definition this is
     notes: list[str]  # on the statements that were skipped
     skipped: list[Failure]  # those that the answer may need
     needs: list[str]  # the requirements for want of which they were
@@ -88,9 +89,11 @@ class Loaded:
         reply = self.ask("lacking")
         return list(map(str, reply)) if isinstance(reply, list) else []
 
-    def explanations(self) -> list[str]:
+    def explanations(self) -> list[Remark]:
         reply = self.ask("explain", next(iter(self.failures), None))
-        return [_remark(text) for text in reply[:4]] if isinstance(reply, list) else []
+        with suppress(TypeError, LookupError):  # there is no reply, or it is forged
+            return _remarks(reply)
+        return []
 
 
 class Runner:
@@ -175,20 +178,20 @@ class Runner:
 def _read_loaded(reply: bytes) -> dict[str, Any] | None:
     if (body := json.loads(reply)) is None:
         return None
-    problem: tuple[Status, str] | None = None
+    problem: tuple[Status, list[Remark]] | None = None
     if body["problem"]:
-        problem = "missing" if body["problem"][0] == "missing" else "error", _remark(body["problem"][1])
+        problem = "missing" if body["problem"][0] == "missing" else "error", _remarks(body["problem"][1])
     notes = [printable(str(note), LONGEST_REMARK) for note in body["notes"][:MOST_NOTES]]
     if (more := len(body["notes"]) - MOST_NOTES) > 0:
         notes.append(f"{more} more statements were skipped")
     return {
         "problem": problem,
-        "remarks": [_remark(text) for text in body["remarks"][:MOST_NOTES]],
+        "remarks": _remarks(body["remarks"]),
         "notes": notes,
         "skipped": list(map(Failure.from_json, body["skipped"][:MOST_NOTES])),
         "needs": list(map(str, body["needs"])),
     }
 
 
-def _remark(text: Any) -> str:
-    return "\n".join(map(printable, str(text)[:LONGEST_REMARK].split("\n")))
+def _remarks(data: Any) -> list[Remark]:
+    return list(map(Remark.from_json, data[:MOST_NOTES]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from .. import versions
 from ..answers import remarks
@@ -10,6 +11,7 @@ from ..answers.statements import IMPORTS, Statement
 from ..answers.uses import Uses
 from ..answers.work import Strength, Work
 from ..checking.calling import Failure
+from ..feedback import Remark
 
 ABSENT_NAME = re.compile(r"(?:name|has no attribute) '(\w+)'")
 MOST_REMARKS = 2
@@ -17,7 +19,7 @@ MOST_REMARKS = 2
 
 class Causes:
     def __init__(self, work: Work) -> None:
-        self._work = work
+        self._work, self._at = work, partial(remarks.pointing_at, work)
         self.skipped: dict[Statement, Failure] = {}
         self._setters: dict[str, Statement] = {}  # the first to fail, for each name
         stars = {origin for script in work.scripts for s in script.binders.get("*", []) for _, origin in s.imports}
@@ -48,13 +50,11 @@ class Causes:
         notes = [f"{place(statement, quote=False)} {failure.summary}, and was skipped" for statement, failure in first]
         return notes + [f"Statements that then lacked a name, and were skipped too: {later}"] * bool(later)
 
-    def on_versions(self, uses: Uses) -> list[str]:
+    def on_versions(self, uses: Uses) -> list[Remark]:
         answer = uses.answer
         if answer.strength == Strength.DEFINED and (failure := self.skipped.get(statement := answer.statements[0])):
-            place = self._work.place_of(statement)
-            return [
-                f"The last definition of {answer.name} {failure.summary}, so an earlier one was marked\n  at {place}"
-            ]
+            text = f"The last definition of {answer.name} {failure.summary}, so an earlier one was marked"
+            return [self._at(statement, text)]
         return list(remarks.on_versions(self._work, answer))
 
     def that_matter(self, uses: Uses) -> list[Statement]:
@@ -67,41 +67,38 @@ class Causes:
         failures = (self.skipped[s] for s in self.that_matter(uses) if not isinstance(s.node, IMPORTS))
         return [failure.needs for failure in failures if failure.needs]
 
-    def explain(self, uses: Uses, failure: Failure | None) -> list[str]:
+    def explain(self, uses: Uses, failure: Failure | None) -> list[Remark]:
         """Say what may lie behind a wrong answer, whose first exception is `failure`."""
         if failure and (direct := [*self._trace(failure), *self._unwritten_helpers(uses, failure)]):
             return direct
-        place = self._work.place_of
         return [
-            f"A line that it may need {self.skipped[statement].summary}, and was skipped\n  at {place(statement)}"
+            self._at(statement, f"A line that it may need {self.skipped[statement].summary}, and was skipped")
             for statement in self.that_matter(uses)[:MOST_REMARKS]
         ]
 
-    def why_not_defined(self, uses: Uses) -> str | None:
-        """Explain an answer that gave no function. Return None if its name was only ever a scratch value."""
+    def why_not_defined(self, uses: Uses) -> list[Remark]:
+        """Explain an answer that gave no function. Return nothing if its name was only ever a scratch value."""
         answer, work = uses.answer, self._work
         statement = next((s for s in answer.statements if s in self.skipped), None)
         if answer.strength == Strength.ASSIGNED and not (
             statement and statement.mentions & work.scripts[answer.home].functions.keys()
         ):
-            return None
+            return []
         if not statement:
-            place = work.place_of(answer.statements[0])
-            return f"The definition of {answer.name} is never reached, or does not give a function\n  at {place}"
+            text = f"The definition of {answer.name} is never reached, or does not give a function"
+            return [self._at(answer.statements[0], text)]
         failure = self.skipped[statement]
-        cause = f"The definition of {answer.name} {failure.summary}\n  at {work.place_of(statement)}"
-        return "\n\n".join([cause, *self._trace(failure)])
+        return [self._at(statement, f"The definition of {answer.name} {failure.summary}"), *self._trace(failure)]
 
-    def _trace(self, failure: Failure) -> Iterator[str]:
+    def _trace(self, failure: Failure) -> Iterator[Remark]:
         """Trace an absent name back to the line that should have set it."""
         name, work = _absent_name(failure), self._work
         if script := next((script for script in work.scripts if name in script.broken), None):
             cause = remarks.syntax_error(work, script.number, *script.broken[name])
-            yield f"{name} is not defined because Python cannot read its code:\n{cause}"
+            yield Remark(f"{name} is not defined because Python cannot read its code:", cause)
         elif setter := self._failed_setter(failure):
-            cause = f"{self.skipped[setter].summary}\n  at {work.place_of(setter)}"
-            sets = "sets" if name in setter.binds else "may set"
-            yield f"{name} is not defined because the line that {sets} it {cause}"
+            sets, summary = "sets" if name in setter.binds else "may set", self.skipped[setter].summary
+            yield self._at(setter, f"{name} is not defined because the line that {sets} it {summary}")
 
     def _failed_setter(self, failure: Failure) -> Statement | None:
         if not (name := _absent_name(failure)):
@@ -109,12 +106,12 @@ class Causes:
         wanted = [name, "*"] if failure.kind == "NameError" else [name]
         return next((self._setters[each] for each in wanted if self._setters.get(each) in self.skipped), None)
 
-    def _unwritten_helpers(self, uses: Uses, failure: Failure) -> Iterator[str]:
+    def _unwritten_helpers(self, uses: Uses, failure: Failure) -> Iterator[Remark]:
         unwritten = [name for name in uses.helpers if name not in self._work.answers]
         if failure.kind != "NotImplementedError":
             unwritten = [name for name in unwritten if name == _absent_name(failure)]
         if unwritten:
-            yield f"Write {' and '.join(unwritten)} first: {uses.answer.name} builds on it."
+            yield Remark(f"Write {' and '.join(unwritten)} first: {uses.answer.name} builds on it.")
 
 
 def _absent_name(failure: Failure) -> str:

@@ -29,6 +29,7 @@ from ..answers.uses import Uses
 from ..answers.work import Work
 from ..checking.calling import OUT_OF_MEMORY, Failure, Outcome, quiet, record
 from ..checking.plain import pack
+from ..feedback import Remark
 from ..reading.parsing import parse
 from .loader import Loader
 from .protocol import LARGEST_REPLY, Brief, Reading, Step, receive, send
@@ -95,13 +96,13 @@ class Guest:
             self._run, self._position = self._loader.run(file, end), end
             self._state = State((run.namespace for run in self._loader.runs), sorted(self._names))
         self._select(reading.name, banned)
-        causes = self._loader.causes
+        causes, restored = (
+            self._loader.causes,
+            [Remark(RESTORED.format(reading.name))] * (reading.name in self._run.restored),
+        )
         return {
             "problem": None if self._is_function else self._problem(uses),
-            "remarks": [
-                *causes.on_versions(uses),
-                *[RESTORED.format(reading.name)] * (reading.name in self._run.restored),
-            ],
+            "remarks": list(map(asdict, causes.on_versions(uses) + restored)),
             "notes": causes.notes(),
             "skipped": [astuple(causes.skipped[statement]) for statement in causes.that_matter(uses)],
             "needs": causes.silent_needs(uses),
@@ -118,8 +119,8 @@ class Guest:
                 break
         return {"outcomes": outcomes, "shortcuts": sorted(self._watch.calls.intersection(self._banned))}
 
-    def explain(self, failure: Failure | None) -> list[str]:
-        return self._loader.causes.explain(self._current, failure)
+    def explain(self, failure: Failure | None) -> list[dict[str, Any]]:
+        return list(map(asdict, self._loader.causes.explain(self._current, failure)))
 
     def noticed(self) -> dict[str, str]:
         """Return the requirements that the calls have shown by a warning."""
@@ -163,9 +164,10 @@ class Guest:
         self._watch.calls.clear()  # scratch work is no part of the answer
         _seed()
 
-    def _problem(self, uses: Uses) -> tuple[str, str]:
-        cause = self._loader.causes.why_not_defined(uses)
-        return ("error", cause) if cause else ("missing", remarks.why_missing(self._work, uses.answer.name))
+    def _problem(self, uses: Uses) -> tuple[str, list[dict[str, Any]]]:
+        if causes := self._loader.causes.why_not_defined(uses):
+            return "error", list(map(asdict, causes))
+        return "missing", [asdict(remarks.why_missing(self._work, uses.answer.name))]
 
     @contextmanager
     def _timed(self, statement: Statement) -> Iterator[float | Failure]:

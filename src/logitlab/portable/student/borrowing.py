@@ -16,6 +16,7 @@ from ..answers.statements import Statement
 from ..answers.uses import Uses
 from ..answers.work import Work
 from ..checking.calling import Failure, quiet
+from ..feedback import Feedback, as_text
 from ..marking.pace import Pace
 from ..reading.parsing import parse
 from ..reading.tree import DiskFile, PackedFolder, disk_node
@@ -46,14 +47,15 @@ class Saved:
         self._texts = read_texts(PackedFolder("", files))
         return Work(parse(self._texts), self._library.signatures)
 
-    def lack(self, name: str) -> str | None:
+    def lack(self, name: str) -> Feedback | None:
         """Say what to do about a function that no file gives."""
         unit = self._library.exercises[name].unit
         if answer := self.work.answers.get(name):
-            return remarks.why_unreadable(self.work, answer) if answer.broken else None
+            return Feedback(causes=(remarks.why_unreadable(self.work, answer),)) if answer.broken else None
         if any(name in script.functions for script in self.work.scripts):
-            return f"{name} is not written yet. Write it in {unit}.ipynb or {unit}.py, and save."
-        return f"{name} is in no file of this folder. Paste your `def {name}` here, or put your {unit}.ipynb beside it."
+            return Feedback.saying(f"{name} is not written yet. Write it in {unit}.ipynb or {unit}.py, and save.")
+        advice = f"Paste your `def {name}` here, or put your {unit}.ipynb beside it."
+        return Feedback.saying(f"{name} is in no file of this folder. {advice}")
 
     def file_of(self, name: str) -> str:
         return self.work.scripts[self.work.answers[name].home].path
@@ -62,7 +64,7 @@ class Saved:
         """As in the grader, work further down its file does not break an answer that was right in its own cell."""
         if name not in self._functions:
             if lack := self.lack(name):
-                raise NameError(lack)
+                raise NameError(as_text(lack))
             views = Uses(self.work, self.work.answers[name]).views
             functions = (self.run(view.file, view.end).lent(name) for view in views)
             right = next((function for function in functions if self._passes(name, function)), None)

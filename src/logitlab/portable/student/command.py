@@ -7,7 +7,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from ..checking.text import printable
+from ..text import printable
 from .library import Library
 from .notices import Notice, Summary
 from .saved_work import SavedWork

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..answers.work import Work
-from ..checking.text import printable
 from ..reading.decoding import SET_UP
 from ..reading.model import Document, TextCell, Texts
 from ..reading.parsing import parse
+from ..text import printable
 from .library import Library
 
 MOST_CELLS = 200

@@ -16,6 +16,7 @@ from .. import versions
 from ..answers import remarks
 from ..answers.uses import Uses
 from ..checking.calling import quiet
+from ..feedback import Feedback, Remark
 from ..running.importing import after_import, finding
 from ..running.links import Link
 from .borrowing import Saved, stamp_of, unseen
@@ -90,23 +91,24 @@ class Notebook:
             advice = (
                 f"Pass one of this notebook's exercises itself, as in `check({self._own[0]})`: {', '.join(self._own)}."
             )
-        return self._show(Notice("Nothing was checked", "note", advice))
+        return self._show(Notice.saying("Nothing was checked", "note", advice))
 
     def plot(self, name: str) -> None:
         self._refresh()
         if name not in self._library.plots:
             known = ", ".join(self._library.plots) or "none"
-            return self._show(Notice("There is no such plot", "note", f"This notebook has: {known}."))
+            return self._show(Notice.saying("There is no such plot", "note", f"This notebook has: {known}."))
         module, needs = self._library.plots[name]
         notices = Summary.of(needs, self._check_alone).notices
         if stuck := [notice for notice in notices if notice.stop]:
             return self._show(stuck[-1])
         if waiting := [notice for notice in notices if notice.state == "missing"]:
-            advice = [notice.text for notice in waiting if notice.name in self._links]
+            causes = tuple(cause for each in waiting if each.name in self._links for cause in each.feedback.causes)
+            advice = Feedback(causes).adding(Remark("Run this cell again once that is done."))
             heading = f"This plot needs your {' and '.join(notice.name for notice in waiting)}"
-            return self._show(Notice(heading, "note", "\n".join([*advice, "Run this cell again once that is done."])))
+            return self._show(Notice(heading, "note", advice))
         if wrong := [f"`check({notice.name})`" for notice in notices if not notice.fine]:
-            self._show(Notice("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
+            self._show(Notice.saying("This plot may mislead", "note", f"Get {' and '.join(wrong)} to pass first."))
         return self._show(render_plot(module, name, [self._namespace[need] for need in needs], self._locate))
 
     def _show(self, output: Notice | Summary | Picture) -> None:
@@ -127,24 +129,25 @@ class Notebook:
         notice = blaming(name, helpers, cache(self._check_alone))
         unchecked = [h for h in helpers if self._is_borrowed(h) and not self._exercises[h].has_cases]
         if notice.state == "failed" and unchecked:
-            return notice.adding(f"This used your {' and '.join(unchecked)} as last saved. Does its own check pass?")
+            doubt = f"This used your {' and '.join(unchecked)} as last saved. Does its own check pass?"
+            return notice.adding(Remark(doubt))
         return notice
 
     def _check_alone(self, name: str) -> Notice:
         function, exercise = self._namespace.get(name), self._exercises[name]
         if error := self._history.failure(name):
             advice = f"Python has not taken your new {name}. Mend the cell, and run it again."
-            return Notice(name, "failed", f"Its cell failed with {error}\n{advice}")
+            return Notice.saying(name, "failed", f"Its cell failed with {error}", advice)
         if name in self._links and function is self._links[name] and (lack := self._saved.lack(name)):
             return Notice(name, "missing", lack)
         if function is None or is_stub(function):
             todo = "Replace `raise NotImplementedError` with your code, and run that cell."
-            near = remarks.near_miss(self._history.work(), name)
-            return Notice(
-                name, "missing", near[0] if near else todo if function else f"Run the cell that defines {name}."
-            )
+            if near := remarks.near_miss(self._history.work(), name):
+                return Notice(name, "missing", Feedback(causes=(near[0],)))
+            return Notice.saying(name, "missing", todo if function else f"Run the cell that defines {name}.")
         if not callable(function):
-            return Notice(name, "failed", f"The name {name} now holds a value. Run the cell that defines it again.")
+            advice = f"The name {name} now holds a value. Run the cell that defines it again."
+            return Notice.saying(name, "failed", advice)
         if not exercise.has_cases:
             return Notice(name, "unchecked")
         noticed: dict[str, str] = {}
@@ -162,7 +165,8 @@ class Notebook:
         name = notice.name
         if self._is_borrowed(name):
             file = self._saved.file_of(name)
-            return notice.adding(f"This is your {name} as last saved in {file}. Mend it there, and save that file.")
+            advice = f"This is your {name} as last saved in {file}. Mend it there, and save that file."
+            return notice.adding(Remark(advice))
         if not (answer := (work := self._history.work()).answers.get(name)):
             return notice
         if not notice.fine:

@@ -1,13 +1,13 @@
 """What a public check found, as plain text and as a panel in a notebook."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Literal
 
 from ..checking.calling import Failure
-from ..checking.text import printable
+from ..feedback import Feedback, Remark, as_html, as_text
+from ..text import printable
 from .timing import BY_THE_USER
 
 State = Literal["passed", "failed", "missing", "unchecked", "note"]
@@ -22,15 +22,17 @@ LOOKS = {
 }
 PANEL = "border-left:4px solid {0};background:{0}14;padding:8px 14px;margin:4px 0;max-width:860px;line-height:1.5"
 CALL = "margin:8px 0;padding:6px 10px;background:#8882;color:inherit;font-family:monospace;white-space:pre-wrap"
+PARAGRAPH = "margin:6px 0 0"
+STYLES = {"evidence": CALL, "tag": "font-weight:bold"}
 
 
 @dataclass(frozen=True)
 class Notice:
     name: str
     state: State
-    text: str = ""
+    feedback: Feedback = Feedback()
     stop: Failure | None = None  # what cut the check short
-    warnings: bool = False  # the text ends in some
+    warnings: bool = False  # the feedback ends in some
 
     @property
     def interrupted(self) -> bool:
@@ -48,21 +50,25 @@ class Notice:
     def heading(self) -> str:
         return f"{printable(self.name)}: {self.label}".removesuffix(": ")
 
-    def adding(self, *paragraphs: str) -> "Notice":
-        return replace(self, text="\n\n".join([self.text, *paragraphs]))
+    @staticmethod
+    def saying(name: str, state: State, *texts: str) -> "Notice":
+        return Notice(name, state, Feedback.saying(*texts))
+
+    def adding(self, *remarks: Remark) -> "Notice":
+        return replace(self, feedback=self.feedback.adding(*remarks))
 
     def warning(self, warnings: Sequence[str]) -> "Notice":
-        return replace(self.adding(*warnings), warnings=bool(warnings))
+        return replace(self.adding(*map(Remark, warnings)), warnings=bool(warnings))
 
     def __str__(self) -> str:
-        body = "\n".join(f"    {printable(line)}".rstrip() for line in self.text.split("\n"))
+        body = "\n".join(f"    {line}".rstrip() for line in as_text(self.feedback).split("\n"))
         return f"{self.heading}\n{body}".rstrip()
 
     def rich(self) -> dict[str, str]:
         return {"text/html": self.html()}
 
     def html(self) -> str:
-        body = "".join(map(_paragraph, filter(None, self.text.split("\n\n"))))
+        body = as_html(self.feedback, lambda kind: f'style="{STYLES.get(kind, PARAGRAPH)}"')
         return _panel(self.state, f"<b>{escape(self.heading)}</b>{body}")
 
 
@@ -73,7 +79,7 @@ def blaming(name: str, helpers: Sequence[str], check: Callable[[str], Notice]) -
     if not (culprit and culprit.stop) and ((notice := check(name)).state != "failed" or notice.stop or not culprit):
         return notice
     advice = f"{name} calls {culprit.name}, which is {culprit.label}. Start there: the fault may be all in it."
-    return Notice(name, "failed", f"{advice}\n\n{culprit.text}", culprit.stop)
+    return Notice(name, "failed", culprit.feedback.after(advice), culprit.stop)
 
 
 @dataclass(frozen=True)
@@ -138,16 +144,3 @@ class Summary:
 def _panel(state: str, content: str) -> str:
     # The two classes keep MathJax, in its two versions, from reading a `$` in the student's text.
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{PANEL.format(LOOKS[state][1])}">{content}</div>'
-
-
-def _paragraph(text: str) -> str:
-    """A line with indented lines under it is a call and its outcome. All else is prose."""
-    html = ""
-    for block in re.split(r"\n(?!  )", text):
-        lines = [escape(printable(line)) for line in block.split("\n")]
-        if len(lines) > 1:
-            html += f'<pre style="{CALL}">' + "\n".join(lines) + "</pre>"
-        else:
-            line = re.sub(r"^(\[[\w-]+\]|Try this:|Warning:|Right on:|Not yet on:)", r"<b>\1</b>", lines[0])
-            html += "<div>" + re.sub(r"`([^`]+)`", r"<code>\1</code>", line) + "</div>"
-    return f'<div style="margin-top:6px">{html}</div>'

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..checking.calling import Failure, Locator, quiet
-from ..checking.feedback import describe_failure
+from ..checking.explaining import failed_call
+from ..feedback import Feedback
 from .library import ROOT
 from .notices import Notice
 from .timing import time_limit
@@ -54,7 +55,6 @@ def render_plot(module: str, name: str, functions: Sequence[Callable[..., Any]],
                 figure.savefig(buffer, format="png", dpi=96, facecolor="white")
         except BaseException as error:
             failure = limit.explain(Failure.of(error, locate))
-            return Notice(
-                "This plot could not be drawn", "note", f'plot("{name}")\n{describe_failure(failure)}', failure
-            )
+            feedback = Feedback(evidence=(failed_call(f'plot("{name}")', failure),))
+            return Notice("This plot could not be drawn", "note", feedback, failure)
     return Picture(name, buffer.getvalue())

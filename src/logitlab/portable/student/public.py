@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..checking.calling import Failure, Locator, Outcome, quiet, record
-from ..checking.choices import chosen_letters, describe_form
-from ..checking.feedback import describe_failure
+from ..checking.choices import chosen_letters, explain_form
+from ..checking.explaining import failed_call
 from ..checking.scheme import Scheme
 from ..checking.verdict import Verdict, judge
+from ..feedback import Feedback
 from .library import PublicExercise
 from .notices import Notice
 from .timing import time_limit
@@ -25,7 +26,7 @@ def verdict_of(scheme: Scheme, outcomes: list[list[Outcome]], shortcuts: Sequenc
         return _check_form(scheme, outcomes[0][0])
     with quiet():  # comparing wild values makes NumPy warn
         verdict = judge(scheme, outcomes, shortcuts)
-    praise = f"Right on all {sum(map(len, outcomes))} public cases."
+    praise = Feedback.saying(f"Right on all {sum(map(len, outcomes))} public cases.")
     return replace(verdict, feedback=praise) if verdict.status == "passed" else verdict
 
 
@@ -41,7 +42,7 @@ def check_here(
 ) -> Notice:
     """Call a function of this process. `shortcuts` collects the banned calls meanwhile."""
     if not (calls := calls_of(scheme := exercise.scheme())):
-        return Notice(exercise.name, "unchecked", NO_CASES)
+        return Notice.saying(exercise.name, "unchecked", NO_CASES)
     outcomes: list[list[Outcome]] = [[] for _ in calls]
     with time_limit(exercise.seconds) as limit:
         for check, args in ((check, args) for check, of_check in enumerate(calls) for args in of_check):
@@ -55,7 +56,8 @@ def check_here(
 
 def _check_form(scheme: Scheme, outcome: Outcome) -> Verdict:
     if outcome.failure:
-        return Verdict("error", feedback=f"{scheme.name}()\n{describe_failure(outcome.failure)}")
+        return Verdict("error", feedback=Feedback(evidence=(failed_call(f"{scheme.name}()", outcome.failure),)))
     if (letters := chosen_letters(scheme, outcome.value)) is None:
-        return Verdict("failed", feedback=describe_form(scheme, outcome.value))
-    return Verdict("passed", 1.0, feedback=f"You chose {', '.join(sorted(letters))}. Only the form is checked here.")
+        return Verdict("failed", feedback=explain_form(scheme, outcome.value))
+    choice = Feedback.saying(f"You chose {', '.join(sorted(letters))}. Only the form is checked here.")
+    return Verdict("passed", 1.0, feedback=choice)

@@ -15,6 +15,7 @@ from .. import versions
 from ..checking.calling import TIMEOUT, Failure
 from ..checking.scheme import Scheme
 from ..checking.verdict import Verdict
+from ..feedback import Feedback, Remark
 from ..marking.allowance import MachineFault, Watchdog
 from ..marking.marker import Marker
 from ..marking.runner import Batches, Loaded, Runner
@@ -74,9 +75,10 @@ class SavedWork(ExitStack):
             notice = blaming(name, found.helpers, self._check_alone)
         except (Interrupted, MachineFault) as error:
             if not self._interrupted:
-                return Notice(name, "failed", f"It could not be checked: {error}.")
+                return Notice.saying(name, "failed", f"It could not be checked: {error}.")
             return next(
-                (each for each in error.args if isinstance(each, Notice)), Notice(name, "failed", STOP.message, STOP)
+                (each for each in error.args if isinstance(each, Notice)),
+                Notice(name, "failed", Feedback.saying(STOP.message), STOP),
             )
         requirements = versions.used_by(found.code, found.imports) | self._noticed.get(name, {})
         return notice.warning(self._library.warnings(requirements)) if notice.fine else notice
@@ -107,11 +109,11 @@ class SavedWork(ExitStack):
         exercise, found = self._library.exercises[name], self._outline.answers[name]
         if found.state == "missing":
             advice = f"Write it in {exercise.unit}.ipynb or {exercise.unit}.py, and save."
-            return Notice(name, "missing", "\n".join([*found.doubts, advice]))
+            return Notice(name, "missing", Feedback(causes=(*found.doubts, Remark(advice))))
         if found.state == "broken":
-            return Notice(name, "failed", "\n".join(found.doubts))
+            return Notice(name, "failed", Feedback(causes=tuple(found.doubts)))
         if not exercise.has_cases or not calls_of(self.scheme(name)):
-            return Notice(name, "unchecked", NO_CASES)
+            return Notice.saying(name, "unchecked", NO_CASES)
         marked = self._marker.mark(name, Limits(exercise.seconds), exercise.banned)
         return notice_of(self.scheme(name), marked.verdict, marked.failures)
 

@@ -16,13 +16,13 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Setting:
+class YamlValue:
     path: Path
     key: str
     node: yaml.Node
 
     @staticmethod
-    def read(path: Path) -> "Setting":
+    def read(path: Path) -> "YamlValue":
         text = re.sub(r"[^\S\n]", " ", read_text(path, LARGEST_MB, "plain text").expandtabs(2))
         try:
             node = yaml.compose(text, yaml.BaseLoader)
@@ -36,7 +36,7 @@ class Setting:
             raise UsageError(f"{path}, line {line}: it holds a control character. Type the line again.") from error
         except RecursionError as error:
             raise UsageError(f"{path} is nested too deeply.") from error
-        return Setting(path, "the file", node or yaml.ScalarNode("", ""))
+        return YamlValue(path, "the file", node or yaml.ScalarNode("", ""))
 
     @property
     def line(self) -> int:
@@ -67,27 +67,27 @@ class Setting:
             raise self.error(f"`{self.key}` must be {' or '.join(options)}, not {self.text()!r}.")
         return self.text().lower()
 
-    def items(self) -> list["Setting"]:
+    def items(self) -> list["YamlValue"]:
         """One item may stand without its dash."""
         nodes = self.node.value if isinstance(self.node, yaml.SequenceNode) else [self.node]
-        return [Setting(self.path, self.key, node) for node in nodes if node.value]
+        return [YamlValue(self.path, self.key, node) for node in nodes if node.value]
 
-    def fields(self, required: Sequence[str] = (), optional: Sequence[str] = ()) -> dict[str, "Setting"]:
+    def fields(self, required: Sequence[str] = (), optional: Sequence[str] = ()) -> dict[str, "YamlValue"]:
         """Return the values by key. A key with nothing after it counts as absent."""
         keys = {label(key): key for key in [*required, *optional]}
         if self.node.value and not isinstance(self.node, yaml.MappingNode):
             example = next(iter(keys.values()))
             raise self.error(f"{self.key} takes lines like `{example}: ...`, with a space after the colon.")
-        found: dict[str, Setting] = {}
+        found: dict[str, YamlValue] = {}
         for key_node, node in self.node.value:
-            typed = Setting(self.path, self.key, key_node)
+            typed = YamlValue(self.path, self.key, key_node)
             key = keys.get(label(typed.text()))
             if key is None:
                 raise typed.error(f"{unknown('key', typed.text(), keys.values())} Here go: {', '.join(keys.values())}.")
             if key in found:
                 raise typed.error(f"`{key}` is already on line {found[key].line}. Each entry of a list starts with -.")
-            found[key] = Setting(self.path, key, node)
-        found = {key: setting for key, setting in found.items() if setting.node.value}
+            found[key] = YamlValue(self.path, key, node)
+        found = {key: given for key, given in found.items() if given.node.value}
         if absent := [key for key in required if key not in found]:
             raise self.error(f"this entry of `{self.key}` needs `{absent[0]}: ...`.")
         return found

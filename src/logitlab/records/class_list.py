@@ -27,12 +27,12 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
 @dataclass(frozen=True)
-class Person:
+class Member:
     id: str  # on a platform's sheet, the platform's own
     aliases: list[str]
     name: str
     section: str
-    record: TableRow = field(repr=False)
+    row: TableRow = field(repr=False)
     handed_in: str = ""  # the time, as the table spells it
 
 
@@ -40,29 +40,29 @@ class Person:
 class ClassList:
     table: Table
     platform: str  # "canvas", "moodle", or "" for any other table
-    people: list[Person]
+    members: list[Member]
 
     @staticmethod
     def read(path: Path) -> "ClassList":
         table = Table.read(path, HEADINGS)
         if _is_canvas(table):
-            platform, people = "canvas", [p for p in _people(table) if p.record.text(table.column("id")) or p.aliases]
+            platform, members = "canvas", [p for p in _members(table) if p.row.text(table.column("id")) or p.aliases]
         elif _is_moodle(table):
-            platform, people = "moodle", _participants(table)
+            platform, members = "moodle", _participants(table)
         else:
-            platform, people = "", _people(table)
-        if not people:
+            platform, members = "", _members(table)
+        if not members:
             raise UsageError(f"{path} lists no students.")
-        return ClassList(table, platform, people)
+        return ClassList(table, platform, members)
 
-    def portable_ids(self, person: Person) -> list[str]:
+    def portable_ids(self, member: Member) -> list[str]:
         """Return the person's ids but for a platform's own, which means nothing elsewhere."""
-        return person.aliases if self.platform else [person.id, *person.aliases]
+        return member.aliases if self.platform else [member.id, *member.aliases]
 
 
 def points_possible(table: Table) -> TableRow | None:
     """Return the row of Canvas's gradebook that holds each assignment's maximum."""
-    return next((r for r in table.records if "pointspossible" in map(label, r.cells[:8])), None)
+    return next((r for r in table.rows if "pointspossible" in map(label, r.cells[:8])), None)
 
 
 def moodle_grade_columns(table: Table) -> tuple[int, int] | None:
@@ -72,10 +72,10 @@ def moodle_grade_columns(table: Table) -> tuple[int, int] | None:
         return grade, maximum
     if not any(re.search("[(（]", heading) for heading in table.header[5:]):  # as in "Last modified (grade)"
         return None
-    records = [record for record in table.records if _PARTICIPANT.fullmatch(record.text(0))]
+    rows = [row for row in table.rows if _PARTICIPANT.fullmatch(row.text(0))]
 
     def is_maximum(column: int) -> bool:
-        before, own, after = ({record.text(column + step) for record in records} for step in (-1, 0, 1))
+        before, own, after = ({row.text(column + step) for row in rows} for step in (-1, 0, 1))
         one_number = len(own) == 1 and bool(number(min(own)))
         grades_before = all(number(cell) is not None for cell in before - {""})
         return one_number and grades_before and all(cell and not re.search(r"[\d@]", cell) for cell in after)
@@ -95,19 +95,19 @@ def _is_moodle(table: Table) -> bool:
     return moodle_grade_columns(table) is not None
 
 
-def _participants(table: Table) -> list[Person]:
+def _participants(table: Table) -> list[Member]:
     identifier = table.column("identifier") or 0
     name = _name_column(table)
     ids = [column for column in table.columns(IDS) if column != identifier]
-    people = []
-    for record in table.records:
-        if participant := _PARTICIPANT.fullmatch(record.text(identifier)):
-            emails = [cell.strip() for cell in record.cells[:5] if _EMAIL.fullmatch(cell.strip())]
-            aliases = list(dict.fromkeys([*_ids(record, ids), *emails]))
-            full_name = tidied(record.text(name) or record.text(identifier))
-            section, time = record.text(table.column("group")), record.text(table.column("lastmodifiedsubmission"))
-            people.append(Person(participant[1], aliases, full_name, tidied(section), record, time.strip("-")))
-    return people
+    members = []
+    for row in table.rows:
+        if participant := _PARTICIPANT.fullmatch(row.text(identifier)):
+            emails = [cell.strip() for cell in row.cells[:5] if _EMAIL.fullmatch(cell.strip())]
+            aliases = list(dict.fromkeys([*_ids(row, ids), *emails]))
+            full_name = tidied(row.text(name) or row.text(identifier))
+            section, time = row.text(table.column("group")), row.text(table.column("lastmodifiedsubmission"))
+            members.append(Member(participant[1], aliases, full_name, tidied(section), row, time.strip("-")))
+    return members
 
 
 def _name_column(table: Table) -> int | None:
@@ -118,7 +118,7 @@ def _name_column(table: Table) -> int | None:
     return 1 if columns[0] > 2 else None
 
 
-def _people(table: Table) -> list[Person]:
+def _members(table: Table) -> list[Member]:
     first, last = table.columns(FIRST_NAMES)[:1], table.columns(LAST_NAMES)[:1]
     names = first + last if first and last else first + table.columns(NAMES)[:1] + last
     ids, section = table.columns(IDS), table.column(*SECTIONS)
@@ -126,24 +126,24 @@ def _people(table: Table) -> list[Person]:
         raise UsageError(
             f"{table.path} has no column named id, email, username or name. Its header reads: {listed(table.header)}."
         )
-    people = []
-    for record in table.records:
-        name = " ".join(_cells(record, names))
-        own_ids = _ids(record, ids) or [name]
-        if own_ids[0] and not _is_remark(record):
-            people.append(Person(own_ids[0], own_ids[1:], name, tidied(record.text(section)), record))
-    return people
+    members = []
+    for row in table.rows:
+        name = " ".join(_cells(row, names))
+        own_ids = _ids(row, ids) or [name]
+        if own_ids[0] and not _is_remark(row):
+            members.append(Member(own_ids[0], own_ids[1:], name, tidied(row.text(section)), row))
+    return members
 
 
-def _is_remark(record: TableRow) -> bool:
+def _is_remark(row: TableRow) -> bool:
     """Tell a line like `Total: 25 students` from a student: it is one cell, and holds what no id or name does."""
-    filled = [cell for cell in record.cells if cell.strip()]
+    filled = [cell for cell in row.cells if cell.strip()]
     return len(filled) == 1 and bool(re.search(r"^#|^\W+$|:|\d\s|\s\d|^totals?$", filled[0].strip(), re.IGNORECASE))
 
 
-def _ids(record: TableRow, columns: list[int]) -> list[str]:
-    return [cell for cell in _cells(record, columns) if not _NO_ID.fullmatch(cell)]
+def _ids(row: TableRow, columns: list[int]) -> list[str]:
+    return [cell for cell in _cells(row, columns) if not _NO_ID.fullmatch(cell)]
 
 
-def _cells(record: TableRow, columns: list[int]) -> list[str]:
-    return [tidied(cell) for cell in map(record.text, columns) if cell]
+def _cells(row: TableRow, columns: list[int]) -> list[str]:
+    return [tidied(cell) for cell in map(row.text, columns) if cell]
