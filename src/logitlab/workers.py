@@ -31,6 +31,9 @@ def run_all(job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[tu
 class Pool(ExitStack):
     """Serves one run. Unlike in the standard library's pools, a worker that dies takes no other item with it.
 
+    Pebble's pool isolates a death too, but its workers outlive a killed command until their task ends, and it cannot
+    hand a large job to workers that were forked before it was known.
+
     With `fork`, the workers start at once and need import nothing. They inherit whatever is open, so ask for that
     before any file is opened or thread started.
     """

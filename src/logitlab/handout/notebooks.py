@@ -1,4 +1,7 @@
-"""A handout's notebooks, as cells that say what they are for."""
+"""A handout's notebooks, as cells that say what they are for.
+
+They are plain JSON, which the tests validate: importing nbformat can take longer than writing the whole handout.
+"""
 
 import hashlib
 import json

@@ -10,7 +10,7 @@ from logitlab.portable.feedback import Diagnosis, Difference, Evidence, Feedback
 
 PITFALL = re.compile(r"(?:(?P<lead>.+)\n)?\[(?P<id>[\w-]+)\] (?P<explanation>.*)\nTry this: (?P<hint>.*)")
 TALLY = re.compile(r"Right on: (.*)\.\nNot yet on: (.*)\.")
-CALL = re.compile(r"(?P<heading>\w+(?P<verb>\(| was called| calls ).*)(?P<lines>(\n  .*)*)(\nTry this: (?P<hint>.*))?")
+CALL = re.compile(r"(?P<heading>(?P<is_call>\w+\()?.*)(?P<lines>(\n  .*)*)(\nTry this: (?P<hint>.*))?")
 VALUES = re.compile(r"\n  (?:([\w ]+): )?(printed something, but )?returned (.*?)(?:,|\n ) expected (.*)")
 CHANGED = re.compile(r"\n  changed its argument (.*)")
 FAILURE = re.compile(r"\n  (?:raised (\w+)(?:: )?)?(.*)(?:\n  at (.*))?")
@@ -20,6 +20,7 @@ NUMERIC = re.compile(r"([-+\d.,e ()\[\]]|nan|inf|None|True|False|at index|which 
 @lru_cache(maxsize=4096)
 def read_plain_feedback(text: str) -> Feedback:
     paragraphs, fields = list(filter(None, text.split("\n\n"))), defaultdict[str, Any](tuple)
+    is_diagnosed = any(map(PITFALL.fullmatch, paragraphs))  # then all that comes before that is evidence
     for paragraph in paragraphs:
         if pitfall := PITFALL.fullmatch(paragraph):
             own = Evidence(pitfall["lead"]) if pitfall["lead"] else next(iter(fields.pop("stops", ())), None)
@@ -28,7 +29,7 @@ def read_plain_feedback(text: str) -> Feedback:
             fields["right_on"], fields["not_yet_on"] = (tuple(each.split("; ")) for each in tally.groups())
         elif paragraph.startswith("Try this: "):
             fields["hint"] = paragraph.removeprefix("Try this: ")
-        elif call := CALL.fullmatch(paragraph):
+        elif (call := CALL.fullmatch(paragraph)) and (call["is_call"] or is_diagnosed and "diagnoses" not in fields):
             fields["stops" if "diagnoses" in fields or "hint" in fields else "evidence"] += (_evidence(call),)
         else:
             fields["remarks" if fields.keys() - {"causes"} else "causes"] += (_remark(paragraph),)
@@ -38,7 +39,7 @@ def read_plain_feedback(text: str) -> Feedback:
 
 def _evidence(call: re.Match[str]) -> Evidence:
     evidence, lines = Evidence(call["heading"], hint=call["hint"] or ""), call["lines"]
-    if call["verb"] != "(":
+    if not call["is_call"]:
         return replace(evidence, observed=tuple(lines.split("\n  ")[1:]))
     if changed := CHANGED.fullmatch(lines):
         return replace(evidence, changed=tuple(changed[1].split(" and ")))

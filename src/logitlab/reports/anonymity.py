@@ -37,6 +37,9 @@ class Mask:
         self._writers: Counter[str] = Counter()
         for student in students:
             self._writers.update({t for mark in student.work.marks.values() for t in tokens.TOKEN.findall(mark.code)})
+        evidence = {each for s in students for mark in s.work.marks.values() for each in mark.feedback.evidence}
+        expected = {f"{d.expected} {d.expected_form}" for each in evidence for d in each.differences}
+        self._value_words = FORM_WORDS.union(*map(tokens.TOKEN.findall, expected))  # the course's own
 
     def __call__(self, sample: Sample) -> Sample:
         """Only evidence is shown, since a remark may quote a file."""
@@ -59,10 +62,10 @@ class Mask:
         )
 
     def _difference(self, difference: Difference) -> Difference:
-        public = {*tokens.TOKEN.findall(f"{difference.expected} {difference.expected_form}"), *FORM_WORDS}
-
         def masked(text: str) -> str:
-            return self._without_names(text) if difference.is_numeric else self._code(text, public, is_value=True)
+            if difference.is_numeric:
+                return self._without_names(text)
+            return self._code(text, self._value_words, is_value=True)
 
         return replace(difference, returned=masked(difference.returned), returned_form=masked(difference.returned_form))
 

@@ -11,7 +11,7 @@ from .general import RETURNS_NOTHING, WRONG_SHAPE
 from .scheme import Scheme
 from .show import show
 
-LEFT_OUT = Remark("At least one true statement is not among your choices. Test each on a small example.")
+LEFT_OUT = "At least one true statement is not among your choices. Test each on a small example."
 
 
 def chosen_letters(scheme: Scheme, value: Any) -> set[str] | None:
@@ -44,6 +44,8 @@ def mark_choices(scheme: Scheme, value: Any) -> tuple[float, list[str], Feedback
         diagnosis(scheme.pitfalls[pitfall], Evidence(f"You chose ({letter}), which is false."))
         for letter, pitfall in mistaken.items()
     )
-    feedback = Feedback(diagnoses=tuple(diagnoses), remarks=(LEFT_OUT,) if true - chosen else ())
+    feedback = Feedback(diagnoses=tuple(diagnoses))
+    if true - chosen:
+        feedback = feedback.adding(Remark(LEFT_OUT)) if mistaken else Feedback(evidence=(Evidence(LEFT_OUT),))
     credit = len(chosen & true) / len(true) - len(mistaken) / len(false)
     return max(0.0, credit), list(dict.fromkeys(mistaken.values())), feedback
