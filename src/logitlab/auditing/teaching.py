@@ -17,7 +17,8 @@ def teaching_faults(assignment: Assignment) -> Iterator[str]:
     for path in course.teaching_files:
         for pitfall, note in read_notes(path).items():
             if pitfall not in pitfalls:
-                yield f"{path}: {unknown('pitfall', pitfall, pitfalls)} Mend the id, or remove the note."
+                if path.parent.name in course.units or not course.deleted_units:  # or it may be a deleted unit's
+                    yield f"{path}: {unknown('pitfall', pitfall, pitfalls)} Mend the id, or remove the note."
             elif (home := homes.setdefault(pitfall, path)) != path:
                 yield f"{path}: [{pitfall}] is also in {home}. Remove one."
             elif not (note.title.strip() and note.advice):

@@ -19,6 +19,7 @@ SHARED = "shared"
 @dataclass(frozen=True)
 class Course(Settings):
     root: Path
+    deleted_units: list[str]  # which the settings still list
 
     @staticmethod
     def open(root: Path | None = None) -> "Course":
@@ -33,7 +34,8 @@ class Course(Settings):
             if unlisted := difflib.get_close_matches(unit.lower(), set(found) - set(settings.units), cutoff=0.75):
                 raise UsageError(f"{root / SETTINGS}: {unknown('unit', unit, unlisted)}")
         units = list(dict.fromkeys([unit for unit in settings.units if unit in found] + found))
-        return Course(root.resolve(), **vars(replace(settings, units=units)))
+        deleted = [unit for unit in settings.units if unit not in found]
+        return Course(root.resolve(), deleted, **vars(replace(settings, units=units)))
 
     @property
     def graders(self) -> Path:
