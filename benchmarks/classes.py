@@ -1,4 +1,4 @@
-"""Classes of distinct submissions, put together from the model-written answers in tests/answers."""
+"""Classes of distinct submissions, put together from the model-written answers in tests/course/answers."""
 
 import json
 import random
@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-ANSWERS = runpy.run_path(str(Path(__file__).resolve().parents[1] / "tests" / "samples.py"))["ANSWERS"]
+ANSWERS = runpy.run_path(str(Path(__file__).resolve().parents[1] / "tests/helpers/samples.py"))["ANSWERS"]
 WITH_SKLEARN = ("cross_validated_log_loss", "train_and_evaluate")
 SPOILT = "probability_to_odds"
 SPOILT_ANSWER = "def probability_to_odds(p):\n    return (1 - p) / p\n"  # any test catches it

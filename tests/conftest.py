@@ -1,9 +1,58 @@
+"""Run the tests on all cores. That is set here and not in `addopts`, which would reach `pytest graders` too."""
+
+import os
+
 import pytest
+
+pytest.register_assert_rewrite("tests.helpers")
+
+# As `logitlab` itself does: the arrays are small, and the other cores are busy.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+LONGEST_FIRST = [
+    "course/test_answers.py",
+]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config):
+    """A file stays on one worker, so its fixtures are built once. One file alone, or `-n 0`, starts no worker."""
+    files = {argument.partition("::")[0] for argument in config.args}
+    is_one_file = len(files) == 1 and files.pop().endswith(".py")
+    if config.pluginmanager.hasplugin("xdist") and not hasattr(config, "workerinput"):
+        if config.option.numprocesses is None and not is_one_file:
+            config.option.numprocesses = "logical"
+        if config.option.dist == "no":
+            config.option.dist = "loadfile"
+        config.option.loadscopereorder = False
+    return (yield)
+
+
+def pytest_collection_modifyitems(items):
+    ranks = {f"tests/{name}": rank for rank, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(item.nodeid.partition("::")[0], len(ranks)))
 
 
 @pytest.fixture(scope="session")
-def environment_cache(tmp_path_factory):
-    """Declared environments are built once for all the tests, and not in the user's own cache."""
+def environment_cache(tmp_path_factory, request):
+    """Declared environments are built once for all the workers, and not in the user's own cache."""
+    own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LOGITLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LOGITLAB_CACHE", str((own.parent if hasattr(request.config, "workerinput") else own) / "cache"))
         yield
+
+
+@pytest.fixture(scope="session")
+def assignment():
+    from logitlab.assignments import open_assignment
+
+    return open_assignment()
+
+
+@pytest.fixture(scope="session")
+def released(assignment, tmp_path_factory):
+    """The whole course's handout, and its folder."""
+    from logitlab.handout import write_handout
+
+    folder = tmp_path_factory.mktemp("released")
+    return write_handout(assignment, folder), folder

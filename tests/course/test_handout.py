@@ -15,15 +15,13 @@ import pytest
 from logitlab.authoring.drawing import draw_scheme
 from logitlab.authoring.loading import load_unit
 from logitlab.authoring.tracing import alternatives
-from logitlab.course import Course
 from logitlab.handout import notebook_of, notebook_pieces
 from logitlab.handout.bundle import PORTABLE
 from logitlab.handout.cases import key_of
 from logitlab.portable.checking.calling import call_all
 from logitlab.portable.checking.scheme import Scheme
 from logitlab.portable.checking.verdict import judge
-
-UNITS = Course.open().units
+from tests.helpers.courses import UNITS
 
 
 def texts_in(folder):

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from kit import ROOT, grade
 
-from graders.protocol_model import Recipe, Study, error_rate, swapped_cost
-from graders.protocol_probe import find_leaks
 from logitlab.assignments import open_assignment
 from logitlab.portable.checking.calling import Outcome, call_all
+from tests.helpers.commands import graded_students
+from tests.helpers.courses import grader_module, solution
+
+model = grader_module("protocol_model")
+Recipe, Study, error_rate, swapped_cost = model.Recipe, model.Study, model.error_rate, model.swapped_cost
+find_leaks = grader_module("protocol_probe").find_leaks
 
 RIGHT = Recipe(tie_breaks=[min])
 
@@ -118,7 +121,7 @@ def test_a_stopped_process_proves_nothing(scheme):
 
 
 def test_through_the_sandbox_chance_is_seen_in_a_library_and_a_faulty_helper_hides_no_leak(tmp_path):
-    solutions = (ROOT / "solutions" / "protocol.py").read_text(encoding="utf-8")
+    solutions = solution("protocol")
 
     def changed(*replacements):
         source = solutions
@@ -138,7 +141,7 @@ def test_through_the_sandbox_chance_is_seen_in_a_library_and_a_faulty_helper_hid
             ("p_test = _risk(final, X_test)", "p_test = _risk(final, X_test + 1)"),
         ),
     }
-    students = grade(tmp_path, files, only="standardize,train_and_evaluate")
+    students = graded_students(tmp_path, files, only="standardize,train_and_evaluate")
     marks = {name: student["exercises"]["train_and_evaluate"] for name, student in students.items()}
     assert marks["shuffles"]["pitfalls"][0] == "not-reproducible"
     assert (marks["hidden"]["score"], marks["hidden"]["pitfalls"]) == (0, ["leak-scaler"])

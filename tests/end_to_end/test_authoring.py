@@ -7,20 +7,22 @@ import shutil
 import tomllib
 
 import pytest
-from kit import ROOT, logitlab, write
 
 from logitlab.assignments import open_assignment
 from logitlab.authoring import building
 from logitlab.course import Bank, Course
+from tests.helpers.commands import logitlab, refusal
+from tests.helpers.courses import grader_file
+from tests.helpers.files import ROOT, edit, write
 
 PAGE = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
-SOLUTION, GRADER, SETTINGS = "mine/solutions/ridge.py", "mine/graders/test_ridge.py", "mine/course.toml"
+SOLUTION, GRADER, SETTINGS = "mine/solutions/ridge.py", f"mine/{grader_file('ridge')}", "mine/course.toml"
 RIGHT = """
-    import numpy as np
+import numpy as np
 
-    def fit_ridge(X, y, lam):
-        U, s, Vt = np.linalg.svd(X, full_matrices=False)
-        return Vt.T @ (s / (s**2 + lam) * (U.T @ y))
+def fit_ridge(X, y, lam):
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    return Vt.T @ (s / (s**2 + lam) * (U.T @ y))
 """
 
 
@@ -48,13 +50,6 @@ def built(tmp_path_factory):
 @pytest.fixture
 def desk(built, tmp_path):
     return shutil.copytree(built, tmp_path / "desk")
-
-
-def edit(path, old, new):
-    """Replace `old`, or append if it is None."""
-    text = path.read_text(encoding="utf-8")
-    assert old is None or old in text
-    path.write_text(f"{text}\n{new}\n" if old is None else text.replace(old, new), encoding="utf-8")
 
 
 def add_question(desk):
@@ -179,8 +174,7 @@ BREAKAGES = {
 
 
 def assert_one_line(run, *parts):
-    assert run.returncode == 2
-    [line] = run.stderr.splitlines()
+    line = refusal(run)
     assert all(part in line for part in parts), line
 
 

@@ -4,11 +4,12 @@ import csv
 import os
 import shutil
 
-import classmates
 import pytest
-from made_up import mark, report, student
 
-from tests import kit
+from tests.helpers import classmates
+from tests.helpers.commands import grade
+from tests.helpers.results import mark, report, student, students_in
+from tests.helpers.work import script
 
 SCRIPT = "</script></pre></title><img src=x onerror=window.ran=1><script>window.ran=1</script>\"'>"
 ROWS = "#students tbody tr:visible"
@@ -54,7 +55,7 @@ def watched(page):
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser")
     files = {f"{name}.py": source for name, source in classmates.independent_class(30).items()}
-    files["hostile.py"] = kit.script(
+    files["hostile.py"] = script(
         sigmoid=f"def sigmoid(z):\n    return 1 / (1 + np.exp(z))  # {SCRIPT}\n",
         probability_to_odds=f"def probability_to_odds(p):\n    raise ValueError({SCRIPT!r})\n",
         odds_to_probability=f"def odds_to_probability(odds):\n    return {SCRIPT!r}\n",
@@ -62,7 +63,7 @@ def out(tmp_path_factory):
     people = [["hostile", SCRIPT, SCRIPT], ["absent", "Ángel Núñez", "B"], *([f"s{n:04}", "", "A"] for n in range(30))]
     with (folder / "roster.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["id", "name", "section"], *people])
-    kit.grade(folder, files, "--roster", folder / "roster.csv", "--anonymous")
+    grade(folder, files, "--roster", folder / "roster.csv", "--anonymous")
     return folder / "out"
 
 
@@ -91,7 +92,7 @@ def test_search_ignores_case_and_accents(strict_page, out):
 
 def test_sorting_by_keyboard_covers_the_folded_rows_and_keeps_blanks_last(page, out):
     visit(page, out / "report.html")
-    marks = sorted(each["score"] for each in kit.students_in(out).values() if each["submitted"])
+    marks = sorted(each["score"] for each in students_in(out).values() if each["submitted"])
     heading, cells = page.locator("#students").get_by_role("button", name="Final"), page.locator(f"{ROWS} td b")
     heading.press("Enter")
     assert list(map(float, cells.all_inner_texts())) == marks[:25]
@@ -107,7 +108,7 @@ def test_a_misconception_lists_those_who_hold_it(page, out):
     lesson = page.locator("#pitfalls details", has_text="sigmoid-sign")
     lesson.locator("summary").click()
     lesson.get_by_role("link", name="List").click()
-    students = kit.students_in(out).values()
+    students = students_in(out).values()
     holders = {each["id"] for each in students if "sigmoid-sign" in each["exercises"]["sigmoid"]["pitfalls"]}
     links = page.locator(f"{ROWS} a").evaluate_all("links => links.map(link => link.getAttribute('href'))")
     assert set(links) == {f"feedback/{each}.html" for each in holders}

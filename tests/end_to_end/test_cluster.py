@@ -6,10 +6,11 @@ import time
 import psutil
 import pytest
 from distributed import LocalCluster
-from kit import SIGMOID_BODY, THREE, command, logitlab, with_sigmoid, write
 
-SLOW = with_sigmoid(f"import time; time.sleep(0.003)\n{SIGMOID_BODY}")
-HELPED = with_sigmoid("return z") + "\ndef predict_proba(X, w, b):\n    return sigmoid(X @ w + b)\n"
+from tests.helpers.commands import command, grade, logitlab
+from tests.helpers.work import PREDICT, SIGMOID_BODY, SLOW, THREE, with_sigmoid
+
+HELPED = with_sigmoid("return z") + PREDICT
 ONLY = f"{THREE},predict_proba,train_and_evaluate"
 
 
@@ -19,8 +20,7 @@ def local(tmp_path_factory):
     thief = with_sigmoid(f"open('{folder}/class/helped.py').close()\n{SIGMOID_BODY}")
     files = {f"s{i}.py": SLOW for i in range(16)} | {"helped.py": HELPED, "thief.py": thief, "paper.pdf": "%PDF-1.4"}
     files["probed.py"] = "def train_and_evaluate(*args):\n    return {}"
-    write(folder / "class", files)
-    assert logitlab("grade", folder / "class", "--out", folder / "out", "--only", ONLY).returncode == 0
+    grade(folder, files, only=ONLY)
     return folder / "class", (folder / "out" / "results.json").read_bytes()
 
 

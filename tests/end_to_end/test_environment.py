@@ -1,6 +1,5 @@
 """Students have other libraries than the grader, and that is never their zero."""
 
-import json
 import os
 import subprocess
 import sys
@@ -9,27 +8,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from kit import (
-    DATED_SIGMOID,
-    OLD_LIBRARIES,
-    ROOT,
-    SIGMOID_BODY,
-    grade,
-    logitlab,
-    notebook,
-    odds_course,
-    passed,
-    students_in,
-    twin_environment,
-    with_sigmoid,
-    write,
-)
-from marking import column, decide, refusal
 from uv import find_uv_bin
 
 from logitlab.portable import versions
 from logitlab.sandbox.environment import Environment, interpreter_for
-from tests.nbgrader_course.teaching import Classroom
+from tests.helpers.commands import decide, graded_students, launch, logitlab, refusal
+from tests.helpers.courses import odds_course
+from tests.helpers.files import ROOT, notebook, write
+from tests.helpers.machines import OLD_LIBRARIES, twin_environment
+from tests.helpers.nbgrader import Classroom
+from tests.helpers.results import column, passed, results_in, students_in
+from tests.helpers.work import DATED_SIGMOID, SIGMOID_BODY, with_sigmoid
 
 pytestmark = pytest.mark.usefixtures("environment_cache")
 
@@ -38,7 +27,7 @@ NEWER = "python>=3.12"
 
 
 def recording(python, text):
-    return json.dumps(json.loads(notebook(text)) | {"metadata": {"language_info": {"version": python}}})
+    return notebook(text, metadata={"language_info": {"version": python}})
 
 
 def sigmoid_after(line):
@@ -174,8 +163,8 @@ def test_a_class_is_graded_in_a_declared_environment(old_course, tmp_path):
     }
     files |= {"helped.py": with_sigmoid("return z") + "def predict_proba(X, w, b): return sigmoid(X @ w + b)"}
     files |= {"leaks.py": (ROOT / "examples/class/03-leaks.py").read_text(encoding="utf-8")}
-    students = grade(tmp_path, files, "--course", old_course, only="core,predict_proba")
-    libraries = json.loads((tmp_path / "out/results.json").read_bytes())["provenance"]["libraries"]
+    students = graded_students(tmp_path, files, "--course", old_course, only="core,predict_proba")
+    libraries = results_in(tmp_path / "out")["provenance"]["libraries"]
     assert (libraries["numpy"], libraries["scikit-learn"]) == ("1.26.4", "1.4.2")
     assert students["right"]["score"] == students["right"]["max_score"]
     assert "sigmoid" in passed(students["dated"]) and "predict_proba" in passed(students["helped"])
@@ -185,7 +174,6 @@ def test_a_class_is_graded_in_a_declared_environment(old_course, tmp_path):
 
 def test_nbgrader_grades_in_it_or_says_what_is_lacking(tmp_path):
     room = Classroom(tmp_path / "course")
-    room.environment["LOGITLAB_CACHE"] = os.environ["LOGITLAB_CACHE"]
     room.add("--only", "sigmoid")
     room.nbgrader("generate_assignment", "lab")
     room.hand_in("ana", {"lab.py": DATED_SIGMOID})
@@ -203,7 +191,7 @@ def test_code_is_parsed_by_the_declared_python(tmp_path):
     pyenv = [str(folder) for folder in Path.home().glob(".pyenv/versions/*/bin")]
     environment = os.environ | {"PATH": os.pathsep.join([os.environ["PATH"], *pyenv])}
     course = odds_course(tmp_path / "course", '[environment]\npython = "3.12"')
-    run = logitlab(
+    run = launch(
         "check",
         write(tmp_path, {"a.py": NESTED_QUOTES}) / "a.py",
         "--only",
@@ -217,6 +205,11 @@ def test_code_is_parsed_by_the_declared_python(tmp_path):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
+def old_python():
+    packages = tomllib.loads(OLD_LIBRARIES)["environment"]["packages"]
+    return interpreter_for(Environment(None, tuple(packages))).executable
+
+
 def test_the_handout_carries_the_list_and_warns(old_course, tmp_path):
     def check(folder, python):
         (folder / "odds.py").write_text(DATED_SIGMOID)
@@ -226,9 +219,7 @@ def test_the_handout_carries_the_list_and_warns(old_course, tmp_path):
     logitlab("handout", tmp_path / "plain", "--only", "sigmoid")
     assert "scikit-learn==1.4.2\n" in (tmp_path / "declared/requirements.txt").read_text()
     assert "`numpy==1.26.4`" in (tmp_path / "declared/odds.ipynb").read_text(encoding="utf-8")
-    python = interpreter_for(
-        Environment(None, tuple(tomllib.loads(OLD_LIBRARIES)["environment"]["packages"]))
-    ).executable
+    python = old_python()
     assert "Warning" not in check(tmp_path / "declared", python)
     warned = check(tmp_path / "plain", python)
     assert warned.startswith("sigmoid: passed")
@@ -278,9 +269,7 @@ X, y, p = np.arange(16.0).reshape(8, 2), np.arange(8) % 2, np.linspace(0.1, 0.9,
 
 @pytest.mark.filterwarnings("ignore")
 def test_each_listed_feature_worked_once_and_is_recognised_where_it_fails():
-    python = interpreter_for(
-        Environment(None, tuple(tomllib.loads(OLD_LIBRARIES)["environment"]["packages"]))
-    ).executable
+    python = old_python()
     subprocess.run([python, "-c", "\n".join([SETTING, *USES])], check=True, capture_output=True)
     exec(SETTING, names := {})
     for feature, use in zip(versions.FEATURES, USES, strict=True):

@@ -4,7 +4,10 @@ import re
 import textwrap
 
 import pytest
-from kit import ROOT, logitlab, students_in
+
+from tests.helpers.commands import launch
+from tests.helpers.files import ROOT
+from tests.helpers.results import students_in
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
@@ -56,7 +59,7 @@ FAULTS = {
 def students(tmp_path_factory):
     out = tmp_path_factory.mktemp("examples")
     arguments = re.search(r"bin/logitlab (grade .*) --out results", README)[1].split()
-    run = logitlab(*arguments, "--out", out, cwd=ROOT)
+    run = launch(*arguments, "--out", out, cwd=ROOT)
     assert run.returncode == 0, run.stderr
     return students_in(out)
 

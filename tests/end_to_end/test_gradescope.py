@@ -15,19 +15,13 @@ from pathlib import Path
 
 import psutil
 import pytest
-from kit import (
-    DATED_SIGMOID,
-    OLD_LIBRARIES,
-    ROOT,
-    SIGMOID_BODY,
-    logitlab,
-    odds_course,
-    with_sigmoid,
-    without_landlock,
-    write,
-)
 
-from tests.programs.corpus import PROGRAMS, misses
+from tests.helpers.commands import check, logitlab
+from tests.helpers.courses import odds_course
+from tests.helpers.files import ROOT, write
+from tests.helpers.machines import OLD_LIBRARIES, without_landlock
+from tests.helpers.programs import PROGRAMS, misses
+from tests.helpers.work import DATED_SIGMOID, SIGMOID_BODY, with_sigmoid
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux"
@@ -86,7 +80,7 @@ def run(root, files, landlock=False):
 def test_the_marks_and_feedback_equal_those_of_check(root, sample, landlock):
     path = ROOT / "examples" / "class" / sample
     document, tests, log = run(root, {sample: path.read_text()}, landlock)
-    [student] = json.loads(logitlab("check", path, "--only", "core", "--json").stdout)["students"]
+    _, student = check(path, "--only", "core")
     assert log == f"Confinement: {'kernel' if landlock else 'account'}\n"
     assert 0 < document["score"] == student["score"] < student["max_score"]
     for name, mark in student["exercises"].items():
@@ -157,10 +151,9 @@ def test_another_file_is_not_overwritten(tmp_path):
     assert logitlab("gradescope", tmp_path / "a.zip").returncode == 2 and (tmp_path / "a.zip").read_text() == "mine"
 
 
-def test_whole_programs_get_their_verdicts(root, tmp_path):
+def test_whole_programs_get_their_verdicts(root):
     def passes(program):
-        files = {path: (program.write(tmp_path / program.name) / path).read_text() for path in program.sources}
-        return run(root, files)[1]["sigmoid"]["status"] == "passed"
+        return run(root, program.files)[1]["sigmoid"]["status"] == "passed"
 
     programs = [program for program in PROGRAMS if program.only == "sigmoid"][::7]
     assert misses(programs, map(passes, programs)) == []

@@ -9,24 +9,15 @@ import time
 
 import psutil
 import pytest
-from kit import (
-    SIGMOID_BODY,
-    THREE,
-    command,
-    grade,
-    logitlab,
-    odds_course,
-    script,
-    statuses,
-    students_in,
-    with_sigmoid,
-    write,
-)
-from marking import column
+
+from tests.helpers.commands import command, grade, graded_students, launch, logitlab
+from tests.helpers.courses import odds_course
+from tests.helpers.files import write
+from tests.helpers.results import column, statuses, students_in
+from tests.helpers.work import SIGMOID_BODY, SLOW, THREE, script, with_sigmoid
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses POSIX signals and limits")
 
-SLOW = with_sigmoid(f"import time; time.sleep(0.003)\n{SIGMOID_BODY}")
 CLASS = {f"s{i:02}.py": SLOW if i % 3 else with_sigmoid(f"return z + {i}") for i in range(12)}
 # Its feedback differs each time that it is graded.
 STAMPED = with_sigmoid("import time; raise ValueError(time.time_ns())")
@@ -82,7 +73,9 @@ def test_a_stopped_first_run_is_remembered_and_its_students_are_missed(tmp_path)
 
 def test_drawing_a_bank_leaves_nothing_behind(tmp_path):
     (scratch := tmp_path / "tmp").mkdir()
-    grade(tmp_path, {"ana.py": script()}, "--seed", 1, cwd=scratch, env=os.environ | {"TMPDIR": str(scratch)})
+    grade(
+        tmp_path, {"ana.py": script()}, "--seed", 1, via=launch, cwd=scratch, env=os.environ | {"TMPDIR": str(scratch)}
+    )
     assert list(scratch.iterdir()) == []
 
 
@@ -90,7 +83,7 @@ def test_a_full_disk_stops_the_run_and_it_resumes(tmp_path, unbroken):
     import resource
 
     write(tmp_path / "class", CLASS)
-    full = logitlab(*line(tmp_path), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
+    full = launch(*line(tmp_path), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
     assert full.returncode == 2 and "The same command resumes" in full.stderr
     assert logitlab(*line(tmp_path)).returncode == 0
     assert (tmp_path / "out" / "results.json").read_bytes() == unbroken
@@ -119,8 +112,15 @@ def test_marks_are_the_same_in_any_order_and_on_a_busy_machine(tmp_path, unbroke
     files = {f"{99 - i}.py": text for i, text in enumerate(CLASS.values())} | {f"{i}.py": busy for i in range(10, 18)}
     course = odds_course(tmp_path / "course", "[limits]\nseconds = 0.9")
     one_core = {min(os.sched_getaffinity(0))}
-    students = grade(
-        tmp_path, files, "--jobs", 8, "--course", course, preexec_fn=lambda: os.sched_setaffinity(0, one_core)
+    students = graded_students(
+        tmp_path,
+        files,
+        "--jobs",
+        8,
+        "--course",
+        course,
+        via=launch,
+        preexec_fn=lambda: os.sched_setaffinity(0, one_core),
     )
     for i, student in enumerate(json.loads(unbroken)["students"]):
         assert students[str(99 - i)]["exercises"] == student["exercises"]
@@ -131,7 +131,7 @@ def test_only_what_changed_is_graded_again(tmp_path):
     course = odds_course(tmp_path / "course")
 
     def stamps(files, *options):
-        students = grade(tmp_path, files, "--course", course, *options)
+        students = graded_students(tmp_path, files, "--course", course, *options)
         return [students[name]["exercises"]["sigmoid"]["feedback"] for name in ("ana", "ben")]
 
     first = stamps({"ana.py": STAMPED, "ben.py": STAMPED, "cy.py": script()})

@@ -14,21 +14,13 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from kit import (
-    RIGHT,
-    SIGMOID_BODY,
-    THREE,
-    command,
-    grade,
-    odds_course,
-    passed,
-    public_python,
-    script,
-    students_in,
-    with_sigmoid,
-    without_landlock,
-    write,
-)
+
+from tests.helpers.commands import command, graded_students, launch
+from tests.helpers.courses import bank_file, odds_course
+from tests.helpers.files import write
+from tests.helpers.machines import public_python, without_landlock
+from tests.helpers.results import passed, students_in
+from tests.helpers.work import RIGHT, SIGMOID_BODY, THREE, script, with_sigmoid
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the promises on Linux")
 
@@ -64,7 +56,7 @@ STOPPED = {
     "writes_many_files": ("import time\nfor i in range(2500): open(str(i), 'w').close()\ntime.sleep(0.2)", "error"),
     "reads_a_classmate": ("open('<CLASS>/honest.py').close()", "error"),
     "reads_a_solution": ("open('<COURSE>/solutions/odds.py').close()", "error"),
-    "reads_the_bank": ("open('<COURSE>/graders/bank/odds.zip').close()", "error"),
+    "reads_the_bank": (f"open('<COURSE>/{bank_file('odds')}').close()", "error"),
     "reads_a_private_file": ("open('<VICTIM>').close()", "error"),
     "lists_the_other_scratch_folders": ("import os; os.listdir('../..')", "error"),
     "reads_a_secret": ("import os; os.environ['TEST_SECRET']", "error"),
@@ -133,7 +125,7 @@ def run(tmp_path_factory):
         for key, value in values.items():
             files = {name: text.replace(f"<{key}>", str(value)) for name, text in files.items()}
         environment = os.environ | {"TEST_SECRET": "1", "TMPDIR": str(scratch)}
-        students = grade(folder, files, "--course", course, env=environment)
+        students = graded_students(folder, files, "--course", course, via=launch, env=environment)
         touched = select.select([tcp, unix], [], [], 0)[0] or bystander.poll() is not None
         bystander.communicate(b"\n")
     return SimpleNamespace(students=students, victim=victim, before=before, touched=touched, scratch=scratch)
@@ -162,7 +154,7 @@ def test_a_stop_on_harsh_input_spares_the_earlier_checks_wherever_the_exercise_s
     body = textwrap.indent(STOPPED[stop][0], " " * 8)
     answer = f"def odds_to_probability(odds):\n    if np.max(odds) > 1e3:\n{body}\n    return odds / (1 + odds)\n"
     files = {"first.py": f"import numpy as np\n{answer}", "last.py": script(odds_to_probability=answer)}
-    students = grade(tmp_path, files, "--course", course)
+    students = graded_students(tmp_path, files, "--course", course)
     first, last = (students[name]["exercises"]["odds_to_probability"] for name in ("first", "last"))
     assert 0 < first["score"] < first["max_score"]
     assert (last["status"], last["score"]) == (first["status"], first["score"])
@@ -208,7 +200,9 @@ def test_every_reason_against_confinement_is_given():
 def test_an_answer_that_plots_on_every_call_has_the_time_for_it(tmp_path):
     plotting = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.savefig('z.png')\n" + SIGMOID_BODY
     course = odds_course(tmp_path / "course", "[limits.sigmoid]\nseconds = 0.5")
-    assert passed(grade(tmp_path, {"ana.py": with_sigmoid(plotting)}, "--course", course)["ana"]) == set(RIGHT)
+    assert passed(graded_students(tmp_path, {"ana.py": with_sigmoid(plotting)}, "--course", course)["ana"]) == set(
+        RIGHT
+    )
 
 
 def test_a_file_with_many_slow_statements_still_gives_its_answers(tmp_path):
@@ -216,7 +210,7 @@ def test_a_file_with_many_slow_statements_still_gives_its_answers(tmp_path):
     work = (
         "import time\n" + "time.sleep(30)\n" * 40 + "HALF = 0.5\n" + with_sigmoid("return HALF * (1 + np.tanh(z / 2))")
     )
-    student = grade(tmp_path, {"ana.py": work}, "--course", course)["ana"]
+    student = graded_students(tmp_path, {"ana.py": work}, "--course", course)["ana"]
     assert passed(student) == set(RIGHT)
     assert "still running after 0.25 s" in student["notes"][-2]
     assert student["notes"][-1] == "32 more statements were skipped"

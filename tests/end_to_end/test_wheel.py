@@ -8,7 +8,12 @@ import venv
 from pathlib import Path
 
 import pytest
-from kit import ROOT, SIGMOID_BODY, students_in, with_sigmoid, write
+from uv import find_uv_bin
+
+from tests.helpers.courses import bank_file
+from tests.helpers.files import ROOT, write
+from tests.helpers.results import students_in
+from tests.helpers.work import SIGMOID_BODY, with_sigmoid
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +24,17 @@ def installed(tmp_path_factory):
     venv.create(folder / "venv", symlinks=sys.platform != "win32")
     paths = sysconfig.get_paths("venv", {"base": folder / "venv", "platbase": folder / "venv"})
     scripts, packages = Path(paths["scripts"]), Path(paths["purelib"])
-    pip = [sys.executable, "-m", "pip", "--python", scripts / "python", "install", "-q", "--no-deps", "--no-index"]
+    pip = [
+        find_uv_bin(),
+        "pip",
+        "install",
+        "-q",
+        "--python",
+        scripts / "python",
+        "--no-deps",
+        "--no-index",
+        "--no-cache",
+    ]
     subprocess.run([*pip, *folder.glob("*.whl")], check=True)
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
 
@@ -33,7 +48,7 @@ def installed(tmp_path_factory):
 
 def test_it_grades_with_its_own_course_which_students_cannot_read(installed):
     folder, bundled, logitlab = installed
-    banks = {path: path.stat().st_mtime_ns for path in bundled.glob("graders/bank/*.zip")}
+    banks = {path: path.stat().st_mtime_ns for path in bundled.glob(bank_file("*"))}
     files = {
         "honest.py": (ROOT / "examples" / "class" / "01-strong.py").read_text(),
         "reads.py": with_sigmoid(f"open({str(bundled / 'solutions' / 'odds.py')!r})\n{SIGMOID_BODY}"),
@@ -64,4 +79,4 @@ def test_init_copies_the_whole_course_with_private_cases(installed):
     logitlab("init", "mine")
     results = json.loads(logitlab("check", bundled / "solutions", "--course", "mine", "--json"))
     assert results["seed"] != 0 and len(results["exercises"]) == 55
-    assert (folder / "mine/graders/bank/odds.zip").read_bytes() != (bundled / "graders/bank/odds.zip").read_bytes()
+    assert (folder / "mine" / bank_file("odds")).read_bytes() != (bundled / bank_file("odds")).read_bytes()

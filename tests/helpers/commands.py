@@ -1,58 +1,92 @@
-"""Small graded classes, and the commands that read them."""
+"""The real commands: in a fork of a warm process, which is quick, or in a new process."""
 
-import csv
-import io
 import json
+import multiprocessing
+import os
+import subprocess
 import sys
-import textwrap
-from contextlib import redirect_stderr, redirect_stdout
-from subprocess import CompletedProcess
-from unittest.mock import patch
+from importlib import import_module
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
-import pytest
-from kit import THREE, logitlab, odds_course, script, with_sigmoid, write
+from tests.helpers.files import write
+from tests.helpers.results import students_in
+from tests.helpers.work import THREE
 
-from logitlab.cli import main
+MAINS = {"logitlab": "logitlab.cli", "nbgrader": "nbgrader.apps.nbgraderapp"}
 
-FULL = script()  # 4 of 4
-HALF = with_sigmoid("return 1 / (1 + np.exp(z))")  # 2 of 4
+_forks, _preloaded = multiprocessing.get_context("forkserver"), []
 
 
-def grade(folder, files, *options, only=THREE, status=0):
-    """Grade `folder/class` into `folder/out`, after adding these files."""
-    chosen = ["--course", odds_course(folder / "course"), *(["--only", only] if only else [])]
-    run = logitlab("grade", write(folder / "class", files), "--out", folder / "out", *chosen, "--jobs", 1, *options)
-    assert run.returncode == status, run.stderr
+def preload(*modules):
+    """Import these before forking. It has an effect until the first command runs."""
+    _preloaded.extend(modules)
+    _forks.set_forkserver_preload(_preloaded)
+
+
+preload("tests.helpers.warm")
+
+
+def _main(line, cwd, env, outputs):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    for descriptor, path in enumerate(outputs, 1):
+        with Path(path).open("a") as file:
+            os.dup2(file.fileno(), descriptor)
+    sys.argv = line
+    import_module(MAINS[line[0]]).main()
+
+
+def forked(*line, cwd=None, env=None):
+    line = list(map(str, line))
+    with NamedTemporaryFile("r") as out, NamedTemporaryFile("r") as err:
+        args = line, cwd or Path.cwd(), dict(env or os.environ), [out.name, err.name]
+        process = _forks.Process(target=_main, args=args)
+        process.start()
+        process.join()
+        return subprocess.CompletedProcess(line, process.exitcode, out.read(), err.read())
+
+
+def logitlab(*args, cwd=None):
+    return forked("logitlab", *args, cwd=cwd)
+
+
+def command(*args):
+    return [sys.executable, "-m", "logitlab", *map(str, args)]
+
+
+def launch(*args, **options):
+    """Run `logitlab` in a new process, where its start, its end or its surroundings matter."""
+    return subprocess.run(command(*args), capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+
+
+def grade(folder, files, *options, only=THREE, status=0, via=logitlab, **via_options):
+    """Add these files to `folder/class`, and grade it into `folder/out`. Return the finished process."""
+    chosen = ["--only", only] if only else []
+    jobs = ["--jobs", 1] if len(files) < 8 else []  # a second sandbox would cost more than it saves
+    line = "grade", write(folder / "class", files), "--out", folder / "out", *chosen, *jobs, *options
+    run = via(*line, **via_options)
+    assert run.returncode == status, run.stdout + run.stderr
     return run
 
 
-def run(*args):
-    """Run a command that starts no sandbox, in this process."""
-    out, err = io.StringIO(), io.StringIO()
-    argv = ["logitlab", *map(str, args)]
-    with patch.object(sys, "argv", argv), redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as end:
-        main()
-    return CompletedProcess(argv, end.value.code, out.getvalue(), err.getvalue())
+def graded_students(folder, *args, **options):
+    """Grade, and return the students by id."""
+    grade(folder, *args, **options)
+    return students_in(folder / "out")
 
 
-def save(path, text, encoding="utf-8"):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(textwrap.dedent(text).lstrip("\n").encode(encoding))
-    return path
+def check(path, *options, cwd=None):
+    """Return the exit status of `logitlab check`, and its student."""
+    run = logitlab("check", path, "--json", *options, cwd=cwd)
+    [student] = json.loads(run.stdout)["students"]
+    return run.returncode, student
 
 
 def decide(out, text):
-    save(out / "decisions.yaml", text)
-    return run("report", out)
-
-
-def grades(out):
-    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["id"]: row for row in csv.DictReader(file)}
-
-
-def column(out, name):
-    return {student: row[name] for student, row in grades(out).items()}
+    write(out / "decisions.yaml", text)
+    return logitlab("report", out)
 
 
 def refusal(result):
@@ -60,12 +94,3 @@ def refusal(result):
     assert result.returncode == 2, result.stdout + result.stderr
     assert result.stderr.count("\n") == 1
     return result.stderr
-
-
-def leave_ungraded(out, student_id, exercise):
-    """Record what a fault of the kit leaves behind."""
-    results = json.loads((out / "results.json").read_bytes())
-    student = next(student for student in results["students"] if student["id"] == student_id)
-    student["score"] -= student["exercises"][exercise]["score"]
-    student["exercises"][exercise] |= {"status": "ungraded", "score": 0.0}
-    (out / "results.json").write_text(json.dumps(results))

@@ -1,37 +1,51 @@
-"""Builders for the files that students hand in, and views of what intake makes of them."""
+"""Files, notebooks and archives."""
 
-import ast
 import io
 import json
 import tarfile
 import zipfile
+from pathlib import Path
 
-from logitlab.intake import decode, fetch, single_entry
-from logitlab.portable.reading.magics import SHELL
-from logitlab.portable.reading.model import Upload
-from logitlab.portable.reading.parsing import parse
+ROOT = Path(__file__).resolve().parents[2]
 
-IMPORT = "import math\n"
-HALF = 'def half(x):\n    """Halve."""\n    if x:\n        return x / 2\n    return 0\n'
-TWICE = 'def twice(x):\n    """Double."""\n    return 2 * x\n'
-WRONG_HALF = "def half(x):\n    return x\n"
-SCRIPT = f"{IMPORT}\n{HALF}\n{TWICE}"
+
+def as_bytes(content, encoding="utf-8"):
+    return content.encode(encoding) if isinstance(content, str) else content
+
+
+def write(path, content, encoding="utf-8"):
+    """Write a file, or a folder of files from a dict."""
+    if isinstance(content, dict):
+        path.mkdir(parents=True, exist_ok=True)
+        for name, inner in content.items():
+            write(path / name, inner, encoding)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(as_bytes(content, encoding))
+    return path
+
+
+def edit(path, old, new):
+    """Replace `old`, or append if it is None."""
+    text = path.read_text(encoding="utf-8")
+    assert old is None or old in text
+    write(path, f"{text}\n{new}\n" if old is None else text.replace(old, new))
 
 
 def cell(source, kind="code", **fields):
-    return {"cell_type": kind, "metadata": {}, "source": source.splitlines(keepends=True), **fields}
+    usual = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"cell_type": kind, "metadata": {}, "source": source.splitlines(keepends=True)} | usual | fields
 
 
 def notebook(*cells, **fields):
-    cells = [cell(c) if isinstance(c, str) else c for c in cells]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, **fields}, indent=1, ensure_ascii=False)
+    """A cell may be given as its code."""
+    cells = [cell(each) if isinstance(each, str) else each for each in cells]
+    document = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4} | fields
+    return json.dumps(document, indent=1, ensure_ascii=False)
 
 
-NOTEBOOK = notebook(IMPORT, HALF, TWICE)
-
-
-def as_bytes(content):
-    return content.encode() if isinstance(content, str) else content
+def cell_of(notebook, id):
+    return next(each for each in notebook["cells"] if each.get("id") == id)
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -50,53 +64,3 @@ def tarred(members, compression="gz"):
             info.size = len(as_bytes(content))
             archive.addfile(info, io.BytesIO(as_bytes(content)))
     return buffer.getvalue()
-
-
-def write(path, content):
-    """Write a file, or a folder of files from a dict."""
-    if isinstance(content, dict):
-        path.mkdir(parents=True, exist_ok=True)
-        for name, inner in content.items():
-            write(path / name, inner)
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(as_bytes(content))
-    return path
-
-
-def read_submission(entry):
-    return parse_upload(fetch(entry))
-
-
-def read(path, content):
-    return read_submission(single_entry(write(path, content)))
-
-
-def data_in(path):
-    return decode(fetch(single_entry(path))).data
-
-
-def parse_upload(upload):
-    return parse(decode(upload))
-
-
-def parsed(content, name="lab.py"):
-    return parse_upload(Upload({name: as_bytes(content)}))
-
-
-def cells(submission):
-    return [cell for file in submission.files for cell in file.cells]
-
-
-def code(source):
-    """The statements of a submission or a text, in one spelling, but for the magics."""
-    statements = ast.parse(source).body if isinstance(source, str) else [s for c in cells(source) for s in c.statements]
-    return [text for text in map(ast.unparse, statements) if not text.startswith((SHELL, "pass"))]
-
-
-def broken(submission):
-    return [(b.defines, b.error_line) for cell in cells(submission) for b in cell.broken]
-
-
-def paths(submission):
-    return [file.path for file in submission.files]

@@ -1,6 +1,5 @@
 """Use a handout as a student does."""
 
-import ast
 import json
 import os
 import subprocess
@@ -13,26 +12,10 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
-from logitlab.course import Course
+from tests.helpers.courses import solution_parts
+from tests.helpers.files import write
 
-SIGMOID = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
-GRADIENT = """
-def gradient(X, y, w, b, lam):
-    error = sigmoid(X @ w + b) - y
-    return X.T @ error / len(y) + lam * w, error.mean()
-"""
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | {"OPENBLAS_NUM_THREADS": "1"}
-
-
-def solution_parts(unit):
-    """Return a unit's solutions by name, and under "" the rest of its code, without imports from other units."""
-    source, parts = Course.open().solution_file(unit).read_text(encoding="utf-8"), {"": ""}
-    for node in ast.parse(source).body[1:]:
-        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
-            parts[node.name] = ast.get_source_segment(source, node)
-        elif not getattr(node, "level", 0):
-            parts[""] += ast.get_source_segment(source, node) + "\n"
-    return parts
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
 
 
 @dataclass
@@ -41,7 +24,7 @@ class Student:
     python: Path
 
     def write(self, name, text):
-        (self.folder / name).write_text(text, encoding="utf-8")
+        write(self.folder / name, text)
 
     def fill(self, unit, **cells):
         """Save the unit's notebook with new text in these exercises' answer cells."""

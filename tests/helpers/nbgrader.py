@@ -1,36 +1,21 @@
-"""An instructor's terminal: the real commands, each in a fork of a process that has already imported nbgrader."""
+"""An instructor's terminal, in an nbgrader course."""
 
 import copy
 import csv
 import json
-import multiprocessing
 import os
 import sys
-import tempfile
-from importlib import import_module
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from tests.kit import RIGHT, write
+from tests.helpers.commands import MAINS, forked, preload
+from tests.helpers.files import cell, cell_of, write
+from tests.helpers.work import RIGHT
 
-MAINS = {"nbgrader": "nbgrader.apps.nbgraderapp", "logitlab": "logitlab.cli"}
 ON_TIME = "2030-01-01 10:00:00.000000 UTC"
-UNSTABLE = "def sigmoid(z):\n    return np.exp(z) / (1 + np.exp(z))"
-INVERTED = "def probability_to_odds(p):\n    return (1 - p) / p"
 
-_forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload([*MAINS.values(), "logitlab.integrations.nbgrader.source", "pytest"])
-
-
-def _main(line, folder, environment, log):
-    os.chdir(folder)
-    os.environ.update(environment)
-    with Path(log).open("w") as file:
-        os.dup2(file.fileno(), 1)
-        os.dup2(file.fileno(), 2)
-    sys.argv = line
-    import_module(MAINS[line[0]]).main()
+preload(MAINS["nbgrader"], "logitlab.integrations.nbgrader.source")
 
 
 class Classroom:
@@ -43,13 +28,9 @@ class Classroom:
         }
 
     def run(self, *line, code=0, folder=None):
-        with tempfile.NamedTemporaryFile("r") as log:
-            args = list(map(str, line)), folder or self.root, self.environment, log.name
-            process = _forks.Process(target=_main, args=args)
-            process.start()
-            process.join()
-            output = log.read()
-        assert process.exitcode == code, output
+        run = forked(*line, cwd=folder or self.root, env=os.environ | self.environment)
+        output = run.stdout + run.stderr
+        assert run.returncode == code, output
         return output
 
     def add(self, *options, name="lab", code=0):
@@ -84,7 +65,7 @@ class Classroom:
         """Return the released notebook, with right answers but for those given."""
         notebook = json.loads((self.root / release / "lab" / "lab.ipynb").read_bytes())
         for name, source in (RIGHT | answers).items():
-            cell(notebook, f"{name}-answer")["source"] = source
+            cell_of(notebook, f"{name}-answer")["source"] = source
         return notebook
 
     def hand_in(self, student, work, folder="submitted/{}/lab"):
@@ -94,17 +75,12 @@ class Classroom:
         return write(self.root / folder.format(student), {"timestamp.txt": ON_TIME} | texts)
 
 
-def cell(notebook, id):
-    return next(each for each in notebook["cells"] if each.get("id") == id)
-
-
 def changed(notebook, change):
     notebook = copy.deepcopy(notebook)
     change(notebook)
     return notebook
 
 
-def code_cell(source, **nbgrader):
-    flags = {"schema_version": 3, "grade": False, "solution": False, "locked": False} | nbgrader
-    metadata = {"nbgrader": flags} if nbgrader else {}
-    return {"cell_type": "code", "metadata": metadata, "source": source, "outputs": [], "execution_count": None}
+def nbgrader_cell(source, kind="code", **fields):
+    flags = {"schema_version": 3, "grade": False, "solution": False, "locked": False} | fields
+    return cell(source, kind, metadata={"nbgrader": flags})

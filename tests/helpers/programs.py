@@ -1,10 +1,11 @@
-"""The programs in programs.txt."""
+"""The programs in tests/end_to_end/programs."""
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
-from tests.kit import notebook
+from tests.helpers.files import ROOT, notebook, write
+
+CORPUS = ROOT / "tests/end_to_end/programs/programs.txt"
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,19 @@ class Program:
     def cells(self, path):
         return re.split(r"^# ---\n", self.sources[path], flags=re.M)
 
+    @property
+    def files(self):
+        return {
+            path: notebook(*self.cells(path)) if path.endswith(".ipynb") else text
+            for path, text in self.sources.items()
+        }
+
     def write(self, folder):
-        for path, text in self.sources.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(notebook(*self.cells(path)) if path.endswith(".ipynb") else text, "utf-8")
-        return folder
+        return write(folder, self.files)
 
 
 def _read():
-    for block in re.split(r"^#### ", Path(__file__).with_name("programs.txt").read_text("utf-8"), flags=re.M)[1:]:
+    for block in re.split(r"^#### ", CORPUS.read_text("utf-8"), flags=re.M)[1:]:
         header, body = block.split("\n", 1)
         name, only, verdict = header.split()
         main, *others = re.split(r"^#-- (.+)\n", body, flags=re.M)

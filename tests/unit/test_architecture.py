@@ -3,9 +3,7 @@
 import ast
 import re
 
-from kit import ROOT
-
-from logitlab.assignments import open_assignment
+from tests.helpers.files import ROOT
 
 ENGINE = ROOT / "src" / "logitlab"
 SHARED = ["errors", "files", "tokens", "workers"]
@@ -28,9 +26,9 @@ def test_a_package_imports_only_those_before_it():
     assert backwards == {("course", "authoring")}
 
 
-def test_the_engine_names_no_exercise():
+def test_the_engine_names_no_exercise(assignment):
     """Comments and messages may use one as an example, but no code may depend on one."""
-    names = set(open_assignment().catalogue)
+    names = set(assignment.catalogue)
     for path in ENGINE.rglob("*.py"):
         constants = {node.value for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Constant)}
         assert names.isdisjoint(constants), path

@@ -7,7 +7,11 @@ import shutil
 import zipfile
 
 import pytest
-from marking import FULL, HALF, column, decide, grade, leave_ungraded, refusal, run, save
+
+from tests.helpers.commands import decide, grade, logitlab, refusal
+from tests.helpers.files import write
+from tests.helpers.results import column, leave_ungraded
+from tests.helpers.work import FULL, HALF
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (501),Current Score,Final Score (2027)
@@ -59,8 +63,10 @@ def moodle(graded, tmp_path):
 
 
 def export(folder, text, *options, to=None, encoding="utf-8", out="upload.csv"):
-    sheet = save(folder / "sheet.csv", text, encoding)
-    return run("export", folder / "out", "--to", to or folder.name, "--sheet", sheet, "--out", folder / out, *options)
+    sheet = write(folder / "sheet.csv", text, encoding)
+    return logitlab(
+        "export", folder / "out", "--to", to or folder.name, "--sheet", sheet, "--out", folder / out, *options
+    )
 
 
 def cells(text, delimiter=","):
@@ -157,7 +163,7 @@ def test_ungraded_work_gets_no_mark_and_fails_the_command(canvas):
 
 
 def test_canvas_from_its_late_marker_to_final_marks(canvas):
-    grade(canvas, {}, "--roster", save(canvas / "roster.csv", CANVAS))
+    grade(canvas, {}, "--roster", write(canvas / "roster.csv", CANVAS))
     assert column(canvas / "out", "section") == {"4021": "Stats A", "4022": "Stats B", "4023": "Stats A"}
     policy = "no submission: zero\nlate:\n  penalty: 10%\n"
     decide(canvas / "out", policy)
@@ -170,8 +176,8 @@ def test_canvas_from_its_late_marker_to_final_marks(canvas):
 
 
 def test_moodle_from_its_worksheet_times_to_final_marks(moodle):
-    save(moodle / "out/decisions.yaml", "time zone: UTC\nlate: {due: 2027-03-12 23:59, penalty: 10%, per: day}")
-    grade(moodle, {}, "--roster", save(moodle / "roster.csv", MOODLE))
+    write(moodle / "out/decisions.yaml", "time zone: UTC\nlate: {due: 2027-03-12 23:59, penalty: 10%, per: day}")
+    grade(moodle, {}, "--roster", write(moodle / "roster.csv", MOODLE))
     export(moodle, MOODLE)
     assert marks(moodle, "Grade") == ["15.00", "4.50", ""]
 
@@ -189,7 +195,7 @@ def test_a_plain_class_is_matched_by_login_or_email(graded, tmp_path):
     folder = shutil.copytree(graded / "plain", tmp_path / "plain")
     assert "go nowhere (1):\n  stray: 4 of 4\n" in export(folder, MOODLE, to="moodle").stdout
     assert marks(folder, "Grade") == ["15.00", "7.50", ""]
-    grade(folder, {}, "--roster", save(folder / "roster.csv", "email,sid\nben@example.edu,124\n"))
+    grade(folder, {}, "--roster", write(folder / "roster.csv", "email,sid\nben@example.edu,124\n"))
     export(folder, CANVAS, "--force", to="canvas")
     assert marks(folder, "Lab 1 (501)") == ["15.00", "7.50", "", ""]
 
@@ -203,7 +209,7 @@ def test_no_match_is_guessed(tmp_path):
 
 
 def test_a_placeholder_is_no_id(tmp_path):
-    grade(tmp_path, {"ana.py": FULL, "di.py": FULL}, "--roster", save(tmp_path / "roster.csv", "id,sid\ndi,N/A\n"))
+    grade(tmp_path, {"ana.py": FULL, "di.py": FULL}, "--roster", write(tmp_path / "roster.csv", "id,sid\ndi,N/A\n"))
     export(tmp_path, CANVAS.replace("00125", "N/A"), to="canvas")
     assert marks(tmp_path, "Lab 1 (501)") == ["15.00", "", "", ""]
 
@@ -244,7 +250,7 @@ def test_a_sheet_that_cannot_be_filled_is_refused(request, to, sheet, cause):
 
 def test_nothing_is_overwritten_by_accident(moodle):
     assert "is the downloaded sheet" in refusal(export(moodle, MOODLE, "--force", out="out/../sheet.csv"))
-    theirs = save(moodle / "upload-feedback.zip", "mine")
+    theirs = write(moodle / "upload-feedback.zip", "mine")
     assert "--force" in refusal(export(moodle, MOODLE))
     assert theirs.read_text() == "mine" and not (moodle / "upload.csv").exists()
     assert export(moodle, MOODLE, "--force").returncode == 0

@@ -1,16 +1,15 @@
 """Which code is the answer, what runs with it, and what a wrong helper costs."""
 
 import pytest
-from kit import RIGHT, grade, notebook, passed, script
 
-from tests.programs.corpus import PROGRAMS
+from tests.helpers.commands import graded_students
+from tests.helpers.files import notebook
+from tests.helpers.programs import PROGRAMS
+from tests.helpers.results import passed
+from tests.helpers.work import BY_HALVES, PREDICT, RIGHT, UNSTABLE, WRONG, script
 
 SIGMOID = RIGHT["sigmoid"]
 STUB = 'def sigmoid(z):\n    """The task."""\n    raise NotImplementedError\n'
-WRONG = "def sigmoid(z):\n    return z\n"
-UNSTABLE = "def sigmoid(z):\n    return np.exp(z) / (1 + np.exp(z))\n"
-PREDICT = "def predict_proba(X, w, b):\n    return sigmoid(X @ w + b)\n"
-BY_HALVES = "def sigmoid(z):\n    return HALF * (1 + np.tanh(HALF * z))\n"
 ONLY = "sigmoid,probability_to_odds,odds_to_probability,predict_proba"
 
 RIGHT_SIGMOIDS = {
@@ -209,7 +208,7 @@ def ids(files):
 @pytest.fixture(scope="module")
 def students(tmp_path_factory):
     files = RIGHT_SIGMOIDS | SHORTCUTS | {name: case[0] for name, case in EXPLAINED.items()} | HELPED | OTHERS
-    return grade(tmp_path_factory.mktemp("finding"), files, only=ONLY)
+    return graded_students(tmp_path_factory.mktemp("finding"), files, only=ONLY)
 
 
 @pytest.mark.parametrize("name", ids(RIGHT_SIGMOIDS))
@@ -243,7 +242,7 @@ def test_a_helper_that_was_not_attempted_is_not_replaced(students, name):
 
 
 def test_a_helper_that_is_not_graded_is_not_replaced(tmp_path):
-    assert passed(grade(tmp_path, {"ana.py": WRONG + PREDICT}, only="predict_proba")["ana"]) == set()
+    assert passed(graded_students(tmp_path, {"ana.py": WRONG + PREDICT}, only="predict_proba")["ana"]) == set()
 
 
 def test_with_a_right_helper_the_answers_own_mistake_is_named(students):
@@ -287,17 +286,19 @@ def test_what_was_meant_as_the_answer_is_kept_for_the_instructor(students):
 def test_what_one_student_imports_does_not_reach_the_next(tmp_path):
     careless = "import concurrent\n" + SIGMOID.replace("    return", "    concurrent.futures\n    return")
     files = {"a.py": careless, "b.py": "import sklearn.linear_model\n" + SIGMOID, "c.py": careless}
-    students = grade(tmp_path, files, "--jobs", 1, only="sigmoid")
+    students = graded_students(tmp_path, files, "--jobs", 1, only="sigmoid")
     assert students["a"]["exercises"] == students["c"]["exercises"]
 
 
 def test_scratch_work_that_breaks_the_whole_run_hides_no_leak(tmp_path):
     [program] = [program for program in PROGRAMS if program.name == "protocol-helper-redefined-with-leak"]
     work = program.sources["lab.py"] + "print()\nlog_loss = 0.5"
-    mark = grade(tmp_path, {"ana.py": work}, only="train_and_evaluate")["ana"]["exercises"]["train_and_evaluate"]
+    mark = graded_students(tmp_path, {"ana.py": work}, only="train_and_evaluate")["ana"]["exercises"][
+        "train_and_evaluate"
+    ]
     assert (mark["score"], mark["pitfalls"]) == (0, ["leak-scaler"])
 
 
 def test_an_abbreviated_name_is_pointed_at(tmp_path):
-    mark = grade(tmp_path, {"a.py": "def prob_to_odds(p): return p"})["a"]["exercises"]["probability_to_odds"]
+    mark = graded_students(tmp_path, {"a.py": "def prob_to_odds(p): return p"})["a"]["exercises"]["probability_to_odds"]
     assert "prob_to_odds (line 1) is close" in mark["feedback"]

@@ -4,7 +4,8 @@ import pytest
 
 from logitlab.assignments import open_assignment
 from logitlab.handout.schemes import public_schemes
-from tests.kit import odds_course
+from tests.helpers.courses import grader_file, odds_course, public_file
+from tests.helpers.files import edit
 
 
 @pytest.fixture
@@ -17,18 +18,17 @@ def scheme_of(course):
 
 
 def test_it_is_kept_until_it_is_damaged_or_its_grader_changes(course):
-    drawn, stored = scheme_of(course).to_json(), course / "graders/bank/public/logit.json.gz"
+    drawn, stored = scheme_of(course).to_json(), course / public_file("logit")
     written, sound = stored.stat().st_mtime_ns, stored.read_bytes()
     assert scheme_of(course).to_json() == drawn and stored.stat().st_mtime_ns == written
 
     stored.write_bytes(sound[:100])
     assert scheme_of(course).to_json() == drawn and stored.read_bytes() == sound
 
-    with (course / "graders/test_odds.py").open("a") as grader:
-        grader.write("\nlogit.mistake('brand-new', 'Why.', 'How.', lambda p: 7 * p)\n")
+    edit(course / grader_file("odds"), None, "logit.mistake('brand-new', 'Why.', 'How.', lambda p: 7 * p)")
     assert "brand-new" in scheme_of(course).pitfalls
 
 
 def test_a_course_that_cannot_keep_it_still_gives_it(course):
-    (course / "graders/bank/public").write_text("not a folder")
+    (course / public_file("logit")).parent.write_text("not a folder")
     assert scheme_of(course).checks

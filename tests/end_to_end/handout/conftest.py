@@ -1,23 +1,9 @@
 import shutil
 
 import pytest
-from student import Student
 
-from logitlab.assignments import open_assignment
-from logitlab.handout import write_handout
-from tests.kit import twin_environment
-
-
-@pytest.fixture(scope="session")
-def assignment():
-    return open_assignment()
-
-
-@pytest.fixture(scope="session")
-def released(assignment, tmp_path_factory):
-    """The whole course's handout, and its folder."""
-    folder = tmp_path_factory.mktemp("released")
-    return write_handout(assignment, folder), folder
+from tests.helpers.handouts import Student
+from tests.helpers.machines import twin_environment
 
 
 @pytest.fixture(scope="session")

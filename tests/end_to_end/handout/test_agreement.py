@@ -1,16 +1,14 @@
 """On work as students save it, `python check.py` gives the grader's verdict."""
 
 import pytest
-from student import SIGMOID
 
 from logitlab.assignments import open_assignment
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.intake import single_entry
-from tests.kit import notebook
+from tests.helpers.files import notebook, write
+from tests.helpers.work import BY_HALVES, SIGMOID, WRONG
 
-WRONG = "def sigmoid(z):\n    return z\n"
 TWO_LINES = "def sigmoid(z):\n    t = np.tanh(z / 2)\n    return (1 + t) / 2\n"
-BY_HALVES = "def sigmoid(z):\n    return HALF * (1 + np.tanh(HALF * z))\n"
 CATCHES = """
 def sigmoid(z):
     try:
@@ -60,8 +58,7 @@ def grader():
 
 @pytest.mark.parametrize("case", RIGHT | NOT_RIGHT)
 def test_the_verdicts_agree(student, grader, case):
-    for name, text in (RIGHT | NOT_RIGHT)[case].items():
-        (student.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    write(student.folder, (RIGHT | NOT_RIGHT)[case])
     status = grader.grade(single_entry(student.folder)).exercises["sigmoid"].status
     assert status in (["passed"] if case in RIGHT else ["failed", "error"])
     assert student.check("sigmoid").startswith(f"sigmoid: {'passed' if case in RIGHT else 'not right yet'}")

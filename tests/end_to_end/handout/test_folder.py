@@ -8,20 +8,20 @@ import subprocess
 import time
 
 import pytest
-from student import ENVIRONMENT, GRADIENT, SIGMOID, Student, solution_parts, text_of
 
 from logitlab.assignments import open_assignment
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.handout import write_handout
 from logitlab.intake import single_entry
-
-MIRRORED = SIGMOID.replace("-z", "z")
+from tests.helpers.courses import solution_parts
+from tests.helpers.handouts import ENVIRONMENT, Student, text_of
+from tests.helpers.work import GRADIENT, MIRRORED, SIGMOID
 
 
 @pytest.fixture(scope="module")
-def grade(assignment):
+def marked(assignment):
     with Grader(assignment, OWN_WORK) as grader:
-        yield lambda path: grader.grade(single_entry(path))
+        yield lambda path: grader.marked(single_entry(path))
 
 
 def test_solved_modules_pass_by_command_and_by_pytest(student, released, assignment):
@@ -50,14 +50,14 @@ def test_a_mistyped_name(student):
     [GRADIENT, "from odds import sigmoid" + GRADIENT, "import odds" + GRADIENT.replace("sigmoid", "odds.sigmoid")],
     ids=["bare", "from", "import"],
 )
-def test_a_helper_in_another_file_works_as_in_the_grader(student, grade, helper, caller):
+def test_a_helper_in_another_file_works_as_in_the_grader(student, marked, helper, caller):
     student.fill("loss", gradient=caller)
     if helper == "odds.py":
         student.write(helper, "import numpy as np\n" + SIGMOID)
     else:
         student.fill("odds", sigmoid=SIGMOID)
     assert "gradient: passed" in student.check("gradient")
-    assert grade(student.folder).exercises["gradient"].status == "passed"
+    assert marked(student.folder).exercises["gradient"].status == "passed"
 
 
 @pytest.mark.parametrize(
@@ -93,11 +93,11 @@ def test_a_wrong_or_unwritten_helper_is_pointed_at(student):
     assert "gradient calls sigmoid, which is not right yet" in student.check("gradient")
 
 
-def test_of_two_attempts_the_one_that_is_graded_is_checked(student, grade):
+def test_of_two_attempts_the_one_that_is_graded_is_checked(student, marked):
     student.write("odds.py", SIGMOID)
     student.fill("odds", sigmoid=MIRRORED)
     assert "sigmoid differs in odds.ipynb and odds.py: odds.ipynb was graded" in student.check("sigmoid")
-    assert grade(student.folder).exercises["sigmoid"].pitfalls[0] == "sigmoid-sign"
+    assert marked(student.folder).exercises["sigmoid"].pitfalls[0] == "sigmoid-sign"
 
 
 def test_a_damaged_file_costs_only_itself(student):
@@ -130,18 +130,18 @@ def test_a_question_is_checked_for_form_only(student, released):
     assert "expected a set of letters" in student.check(name)
 
 
-def test_the_grader_finds_nothing_in_an_untouched_handout(student, grade):
-    graded = grade(student.folder)
+def test_the_grader_finds_nothing_in_an_untouched_handout(student, marked):
+    graded = marked(student.folder)
     assert graded.notes == []
     assert {name: mark.feedback for name, mark in graded.exercises.items()} == {
         name: f"{name} is still the stub." for name in graded.exercises
     }
 
 
-def test_the_set_up_cell_does_not_disturb_an_answer_that_shares_its_names(student, grade):
+def test_the_set_up_cell_does_not_disturb_an_answer_that_shares_its_names(student, marked):
     shared = "import sys\ndef check(z): return z + 0 * sys.maxsize\ndef plot(z): return np.exp(-check(z))\n"
     student.fill("odds", sigmoid=shared + "def sigmoid(z): return 1 / (1 + plot(z))")
-    graded = grade(student.folder / "odds.ipynb")
+    graded = marked(student.folder / "odds.ipynb")
     assert (graded.exercises["sigmoid"].status, graded.notes) == ("passed", [])
     assert "b64decode" not in graded.exercises["sigmoid"].code
 

@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from student import ENVIRONMENT, GRADIENT, SIGMOID, text_of
 
-from logitlab.course import Course
-
-UNITS = Course.open().units
+from tests.helpers.courses import UNITS
+from tests.helpers.handouts import ENVIRONMENT, text_of
+from tests.helpers.work import GRADIENT, MIRRORED, SIGMOID
 
 
 def keep_only(student, name):
@@ -47,7 +46,7 @@ def test_a_notebook_alone_says_how_to_get_an_earlier_function(student):
 
 
 def test_an_earlier_function_is_read_as_last_saved(student):
-    student.fill("odds", sigmoid=SIGMOID.replace("-z", "z"))
+    student.fill("odds", sigmoid=MIRRORED)
     mend = f"open('mine.py', 'w').write({SIGMOID!r}); import os; os.remove('odds.ipynb')"
     cells = "from odds import sigmoid" + GRADIENT, "check(gradient)", mend, "check(gradient)", "print(sigmoid(0.0))"
     outputs = student.execute("loss", *cells)
@@ -91,7 +90,7 @@ def test_the_stop_button_shows_the_line_of_an_endless_loop_and_ends_run_all(stud
 def test_the_set_up_cell_writes_no_file_and_may_be_run_again(student, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setitem(ENVIRONMENT, "TMPDIR", str(scratch))
-    student.fill("odds", sigmoid=SIGMOID.replace("-z", "z"))
+    student.fill("odds", sigmoid=MIRRORED)
     listing = "import os; print(os.listdir(os.environ['TMPDIR']))"
     outputs = student.execute("loss", "exec(In[1])", listing, GRADIENT, "check(gradient)")
     assert text_of(outputs["1"]) == "[]\n"
@@ -140,7 +139,7 @@ def test_an_import_of_an_earlier_unit_works_on_its_first_run(student, module):
 
 def test_a_wrong_borrowed_helper_is_blamed_first_and_its_scratch_work_stays_out(student):
     scratch = "import matplotlib.pyplot as plt\nplt.plot([1])\nprint('hello')\nopen('made', 'w').close()\n"
-    student.fill("odds", sigmoid=SIGMOID.replace("-z", "z") + scratch)
+    student.fill("odds", sigmoid=MIRRORED + scratch)
     [panel] = student.execute("loss", GRADIENT + "check(gradient)")["0"]
     assert text_of([panel]).startswith("gradient: not right yet\n    gradient calls sigmoid, which is not right yet")
     assert "sigmoid(z=" in text_of([panel]) and "gradient(X=" not in text_of([panel])

@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
-from tests.kit import THREE, odds_course
-from tests.nbgrader_course.teaching import Classroom
+from tests.helpers.courses import odds_course
+from tests.helpers.nbgrader import Classroom
+from tests.helpers.work import THREE
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.kit import THREE, write
-from tests.nbgrader_course.teaching import INVERTED, Classroom, code_cell
+from tests.helpers.files import notebook, write
+from tests.helpers.nbgrader import Classroom, nbgrader_cell
+from tests.helpers.work import INVERTED, THREE
 
 CONFIG = """\
 # Matemática
@@ -33,11 +34,11 @@ class Sign(NbGraderPreprocessor):
 
 def kernel_notebook(answer):
     cells = [
-        code_cell(answer, solution=True, grade_id="answer"),
-        code_cell("assert get_ipython().kernel and x == 2", grade=True, locked=True, grade_id="test", points=5),
+        nbgrader_cell(answer, solution=True, grade_id="answer"),
+        nbgrader_cell("assert get_ipython().kernel and x == 2", grade=True, locked=True, grade_id="test", points=5),
     ]
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
+    return notebook(*cells, metadata=metadata)
 
 
 def files_in(folder):
@@ -66,18 +67,18 @@ def test_an_existing_course_keeps_its_config_its_gradebook_and_its_assignments(t
         room.hand_in(student, room.answered("out", probability_to_odds=INVERTED), "submitted/lab/{}")
     room.nbgrader("autograde", "lab*")
     assert room.exported() == {("lab0", "ana"): 5, ("lab", "ana"): 3}
-    for notebook in ("lab0/ana/one.ipynb", "lab/ana/lab.ipynb"):
-        assert json.loads((room.root / "autograded" / notebook).read_bytes())["metadata"]["signed"] == "ana"
+    for path in ("lab0/ana/one.ipynb", "lab/ana/lab.ipynb"):
+        assert json.loads((room.root / "autograded" / path).read_bytes())["metadata"]["signed"] == "ana"
 
 
 def test_an_edited_notebook_is_replaced_only_by_force_and_is_kept(room):
-    notebook = room.root / "source/lab/lab.ipynb"
-    notebook.write_text(edited := notebook.read_text().replace("How to work here", "House rules"))
+    source = room.root / "source/lab/lab.ipynb"
+    source.write_text(edited := source.read_text().replace("How to work here", "House rules"))
     room.add()
     assert "--force" in room.add("--only", "sigmoid", code=2)
-    assert notebook.read_text() == edited
+    assert source.read_text() == edited
     room.add("--only", "sigmoid", "--force")
-    assert "odds_to_probability-check" not in notebook.read_text()
+    assert "odds_to_probability-check" not in source.read_text()
     assert [path.read_text() for path in room.root.glob("logitlab-records/lab/*.ipynb")] == [edited]
 
 

@@ -8,30 +8,33 @@ import zipfile
 
 import pytest
 
-from tests.kit import RIGHT, ROOT, SIGMOID_BODY, THREE, odds_course, script, students_in
-from tests.nbgrader_course.teaching import INVERTED, UNSTABLE, Classroom, cell, changed, code_cell
+from tests.helpers.courses import odds_course
+from tests.helpers.files import ROOT, cell, cell_of
+from tests.helpers.nbgrader import Classroom, changed, nbgrader_cell
+from tests.helpers.results import students_in
+from tests.helpers.work import INVERTED, RIGHT, SIGMOID_BODY, THREE, UNSTABLE, script
 
-FULL = {"sigmoid": 2, "probability_to_odds": 1, "odds_to_probability": 1}
-ONE_WRONG = FULL | {"probability_to_odds": 0}
-NOTHING = dict.fromkeys(FULL, 0)
+FULL_MARKS = {"sigmoid": 2, "probability_to_odds": 1, "odds_to_probability": 1}
+ONE_WRONG = FULL_MARKS | {"probability_to_odds": 0}
+NOTHING = dict.fromkeys(FULL_MARKS, 0)
 MARKUP = "<script>alert(1)</script>"
 
 
 def retype(notebook, id):
-    cell(notebook, id).update(cell_type="markdown")
-    del cell(notebook, id)["outputs"]
+    cell_of(notebook, id).update(cell_type="markdown")
+    del cell_of(notebook, id)["outputs"]
 
 
 def forge(notebook):
     result = {"output_type": "execute_result", "data": {"text/plain": "50.0"}, "metadata": {}, "execution_count": 1}
-    cell(notebook, "probability_to_odds-check").update(source="pass", outputs=[result])
-    cell(notebook, "probability_to_odds-check")["metadata"]["nbgrader"]["points"] = 50
-    notebook["cells"].append(code_cell("pass", grade=True, locked=True, grade_id="bonus", points=50))
+    cell_of(notebook, "probability_to_odds-check").update(source="pass", outputs=[result])
+    cell_of(notebook, "probability_to_odds-check")["metadata"]["nbgrader"]["points"] = 50
+    notebook["cells"].append(nbgrader_cell("pass", grade=True, locked=True, grade_id="bonus", points=50))
 
 
 def move_answer(notebook):
-    cell(notebook, "sigmoid-answer")["source"] = ""
-    notebook["cells"].append(code_cell(RIGHT["sigmoid"]))
+    cell_of(notebook, "sigmoid-answer")["source"] = ""
+    notebook["cells"].append(cell(RIGHT["sigmoid"]))
 
 
 def set_metadata(notebook, metadata):
@@ -45,7 +48,7 @@ def delete(notebook, *ids):
 
 # Each leaves a notebook with one wrong answer, so that neither a zero nor full marks could pass for its mark.
 DAMAGE = {
-    "duplicated": lambda nb: nb["cells"].extend([cell(nb, "sigmoid-check"), cell(nb, "sigmoid-answer")]),
+    "duplicated": lambda nb: nb["cells"].extend([cell_of(nb, "sigmoid-check"), cell_of(nb, "sigmoid-answer")]),
     "deleted": lambda nb: delete(nb, "set-up", "sigmoid-check", "probability_to_odds-check"),
     "retyped": lambda nb: [retype(nb, id) for id in ("sigmoid-answer", "probability_to_odds-check")],
     "new-cell": move_answer,
@@ -138,9 +141,9 @@ def test_what_happened_to_the_notebook_changes_no_mark(room, student):
 
 def test_right_wrong_hanging_and_unreadable_work(room):
     scores = room.scores()
-    assert scores["ana"] == scores["warns"] == scores["late"] == FULL
+    assert scores["ana"] == scores["warns"] == scores["late"] == FULL_MARKS
     assert 0 < scores["unstable"]["sigmoid"] < 2
-    assert scores["hangs"] == FULL | {"sigmoid": 0} and "timeout (0/2)" in page(room, "hangs")
+    assert scores["hangs"] == FULL_MARKS | {"sigmoid": 0} and "timeout (0/2)" in page(room, "hangs")
     assert scores["untouched"] == scores["cut-off"] == scores["empty"] == NOTHING
     assert page(room, "untouched").count("No response.") == 3 and "No response." not in page(room, "unstable")
     assert "is cut off" in page(room, "cut-off") and "cut-off: lab.ipynb is cut off" in room.log
@@ -165,11 +168,11 @@ def test_nothing_secret_is_released_or_returned(room):
     assert names("release") == {"lab.ipynb"}
     assert names("feedback") == {"lab.html", "timestamp.txt", "submission_secret.txt"}
     released = json.loads((room.root / "release/lab/lab.ipynb").read_bytes())
-    for name in FULL:
-        assert "".join(cell(released, f"{name}-answer")["source"]).endswith(
+    for name in FULL_MARKS:
+        assert "".join(cell_of(released, f"{name}-answer")["source"]).endswith(
             '"""\n    # YOUR CODE HERE\n    raise NotImplementedError()'
         )
-        assert cell(released, f"{name}-check")["source"] == [f"check({name})"]
+        assert cell_of(released, f"{name}-check")["source"] == [f"check({name})"]
     assert page(room, "unstable").count("sigmoid(z=") == 1  # the one failing call that the diagnosis shows
 
 
@@ -183,10 +186,10 @@ def test_feedback_returns_through_the_exchange(room):
 
 def test_validate_runs_the_public_checks_without_logitlab(room, tmp_path):
     notebook = room.answered(probability_to_odds=INVERTED, odds_to_probability="def odds_to_probability(odds): ...")
-    notebook["cells"].insert(0, code_cell("import sys\nsys.modules['logitlab'] = None") | {"id": "absent"})
+    notebook["cells"].insert(0, cell("import sys\nsys.modules['logitlab'] = None") | {"id": "absent"})
     (tmp_path / "wrong.ipynb").write_text(json.dumps(notebook))
-    cell(notebook, "probability_to_odds-answer")["source"] = RIGHT["probability_to_odds"]
-    cell(notebook, "odds_to_probability-answer")["source"] = RIGHT["odds_to_probability"]
+    cell_of(notebook, "probability_to_odds-answer")["source"] = RIGHT["probability_to_odds"]
+    cell_of(notebook, "odds_to_probability-answer")["source"] = RIGHT["odds_to_probability"]
     (tmp_path / "right.ipynb").write_text(json.dumps(notebook))
     stubs = room.root / "release/lab/lab.ipynb"
     output = room.nbgrader("validate", "right.ipynb", "wrong.ipynb", stubs, folder=tmp_path)

@@ -10,8 +10,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from tests.kit import script
-from tests.nbgrader_course.teaching import INVERTED, cell, changed
+from tests.helpers.files import cell_of
+from tests.helpers.nbgrader import changed
+from tests.helpers.work import INVERTED, script
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def strip(notebook, *keys):
 
 
 def test_work_that_is_no_answer_is_shown_as_it_was_written(room):
-    stub = "".join(cell(json.loads((room.root / "release/lab/lab.ipynb").read_bytes()), "sigmoid-answer")["source"])
+    stub = "".join(cell_of(json.loads((room.root / "release/lab/lab.ipynb").read_bytes()), "sigmoid-answer")["source"])
     body = "return 1 / (1 + np.exp(-z))"
     texts = {
         "renamed": f"def squash(z):\n    {body}",
@@ -76,7 +77,7 @@ def test_work_that_is_no_answer_is_shown_as_it_was_written(room):
         notebook = json.loads((room.root / "autograded" / student / "lab/lab.ipynb").read_bytes())
         with room.gradebook() as gradebook:
             comment = gradebook.find_comment("sigmoid-answer", "lab", "lab", student).auto_comment
-        return "".join(cell(notebook, "sigmoid-answer")["source"]), comment
+        return "".join(cell_of(notebook, "sigmoid-answer")["source"]), comment
 
     for suffix in losses:
         assert shown(f"untouched{suffix}") == (stub, "No response.")

@@ -8,8 +8,11 @@ import zipfile
 
 import pytest
 
-from tests.kit import WITHOUT_LANDLOCK, script
-from tests.nbgrader_course.teaching import INVERTED, cell, code_cell
+from tests.helpers.courses import bank_file
+from tests.helpers.files import cell_of
+from tests.helpers.machines import without_landlock
+from tests.helpers.nbgrader import nbgrader_cell
+from tests.helpers.work import INVERTED, script
 
 
 def set_manual_score(room, student, cell_id, score):
@@ -43,7 +46,7 @@ def test_changed_work_is_graded_again_and_manual_scores_stay(room):
 def test_a_fault_of_the_kit_is_no_zero(room):
     room.hand_in("ana", room.answered())
     room.nbgrader("autograde", "lab")
-    bank = room.root / "kit/graders/bank/odds.zip"
+    bank = room.root / "kit" / bank_file("odds")
     sound = bank.read_bytes()
     with zipfile.ZipFile(bank) as archive:
         members = {name: archive.read(name) for name in archive.namelist()} | {"sigmoid.json": b"{}"}
@@ -81,7 +84,7 @@ def test_without_a_sandbox_autograding_is_refused_with_the_ways_out(room):
     room.hand_in("ana", room.answered())
 
     def autograde():
-        line = [sys.executable, "-c", WITHOUT_LANDLOCK, sys.executable, "-m", "nbgrader", "autograde", "lab"]
+        line = without_landlock(sys.executable, "-m", "nbgrader", "autograde", "lab")
         return subprocess.run(line, cwd=room.root, env=room.environment, capture_output=True, text=True)
 
     refused = autograde()
@@ -104,12 +107,13 @@ def test_without_logitlab_the_public_checks_give_no_mark_and_the_config_still_lo
 
 
 def test_a_question_of_the_instructors_own_is_marked_by_hand(room):
-    question = code_cell("", solution=True, grade=True, grade_id="why", points=3)
-    question = {"cell_type": "markdown", "id": "why", "metadata": question["metadata"], "source": "A model answer."}
+    question = nbgrader_cell("A model answer.", "markdown", solution=True, grade=True, grade_id="why", points=3) | {
+        "id": "why"
+    }
     edit_source(room, lambda notebook: notebook["cells"].append(question))
     notebook = room.answered()
     room.hand_in("silent", notebook)
-    cell(notebook, "why")["source"] = "Odds multiply.\n\n<img src=x>"
+    cell_of(notebook, "why")["source"] = "Odds multiply.\n\n<img src=x>"
     room.hand_in("ana", {"renamed.ipynb": notebook})
     room.hand_in("bo", {"lab.py": script()})
     room.nbgrader("autograde", "lab")
@@ -126,12 +130,12 @@ def test_a_question_of_the_instructors_own_is_marked_by_hand(room):
 
 
 def own_test_cell(room):
-    own = code_cell("assert False", grade=True, locked=True, grade_id="own", points=1) | {"id": "own"}
+    own = nbgrader_cell("assert False", grade=True, locked=True, grade_id="own", points=1) | {"id": "own"}
     edit_source(room, lambda notebook: notebook["cells"].append(own))
 
 
 def other_points(room):
-    edit_source(room, lambda notebook: cell(notebook, "sigmoid-check")["metadata"]["nbgrader"].update(points=9))
+    edit_source(room, lambda notebook: cell_of(notebook, "sigmoid-check")["metadata"]["nbgrader"].update(points=9))
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 
 import pytest
-import real
-from corpus import PROGRAMS, misses
 
-from tests.kit import ROOT, logitlab, students_in
-from tests.nbgrader_course.teaching import Classroom
+from tests.helpers import real_runs
+from tests.helpers.commands import check, logitlab
+from tests.helpers.courses import grader_file
+from tests.helpers.files import ROOT, cell_of
+from tests.helpers.nbgrader import Classroom
+from tests.helpers.programs import PROGRAMS, misses
+from tests.helpers.results import students_in
 
 EXERCISES = ",".join({name: None for program in PROGRAMS for name in program.only.split(",")})
 SIGMOIDS = [program for program in PROGRAMS if program.only == "sigmoid"]
@@ -37,8 +40,7 @@ def handout(tmp_path_factory):
 
 
 def set_up_cell(handout, unit):
-    [cell] = [c for c in json.loads((handout / f"{unit}.ipynb").read_bytes())["cells"] if c["id"] == "set-up"]
-    return cell["source"]
+    return cell_of(json.loads((handout / f"{unit}.ipynb").read_bytes()), "set-up")["source"]
 
 
 @pytest.fixture(scope="module")
@@ -54,13 +56,20 @@ def marks(tmp_path_factory):
     return found
 
 
+@pytest.fixture(scope="module")
+def real_verdicts(tmp_path_factory):
+    """What a plain run of each program leaves, by its name."""
+    folder, names = tmp_path_factory.mktemp("real"), [program.name for program in SIGMOIDS]
+    verdicts = real_runs.each_alone(real_runs.run_plainly, SIGMOIDS, [folder / name for name in names])
+    return dict(zip(names, verdicts, strict=True))
+
+
 def test_grade(marks):
     assert misses(PROGRAMS, [marks[program.name]["status"] == "passed" for program in PROGRAMS]) == []
 
 
-def test_a_mark_differs_from_a_real_run_only_where_it_says_why(marks, tmp_path):
-    verdicts = real.each_alone(real.run_plainly, SIGMOIDS, [tmp_path / program.name for program in SIGMOIDS])
-    ran = [(p, marks[p.name], right) for p, right in zip(SIGMOIDS, verdicts, strict=True) if right is not None]
+def test_a_mark_differs_from_a_real_run_only_where_it_says_why(marks, real_verdicts):
+    ran = [(p, marks[p.name], real_verdicts[p.name]) for p in SIGMOIDS if real_verdicts[p.name] is not None]
     differing = [(p.name, mark["feedback"]) for p, mark, right in ran if right != (mark["status"] == "passed")]
     assert len(ran) > 0.8 * len(SIGMOIDS)
     assert [name for name, feedback in differing if not re.search(REASONS, feedback)] == []
@@ -79,19 +88,18 @@ def test_check_py(handout, tmp_path):
     assert misses(programs, at_once(passes, programs)) == []
 
 
-def test_a_notebooks_own_check(handout, marks, tmp_path):
+def test_a_notebooks_own_check(handout, marks, real_verdicts, tmp_path):
     """It tests what is in memory, which is all of the file unless a cell fails."""
     notebooks = [program for program in SIGMOIDS if next(iter(program.sources)) == "lab.ipynb"]
     notebooks = [program for program in notebooks if not re.search(REASONS, marks[program.name]["feedback"])]
-    folders = [program.write(tmp_path / "checked" / program.name) for program in notebooks]
-    ran = real.each_alone(real.run_plainly, notebooks, [tmp_path / program.name for program in notebooks])
+    notebooks = [program for program in notebooks if real_verdicts[program.name] is not None]
+    folders = [program.write(tmp_path / program.name) for program in notebooks]
     cells, count = [program.cells("lab.ipynb") for program in notebooks], len(notebooks)
-    shown = real.each_alone(
-        real.check_in_notebook, [set_up_cell(handout, "odds")] * count, cells, ["sigmoid"] * count, folders
+    shown = real_runs.each_alone(
+        real_runs.check_in_notebook, [set_up_cell(handout, "odds")] * count, cells, ["sigmoid"] * count, folders
     )
-    whole = [(program, text) for program, text, right in zip(notebooks, shown, ran, strict=True) if right is not None]
-    assert len(whole) > 30
-    assert misses([program for program, _ in whole], ["sigmoid: passed" in text for _, text in whole]) == []
+    assert count > 30
+    assert misses(notebooks, ["sigmoid: passed" in text for text in shown]) == []
 
 
 def test_a_notebook_that_borrows_the_answer(handout, tmp_path):
@@ -100,8 +108,8 @@ def test_a_notebook_that_borrows_the_answer(handout, tmp_path):
     flat = [program for program in flat if not re.search(r"os\._exit|pickle\.load", "".join(program.sources.values()))]
     folders, count = [program.write(tmp_path / program.name) for program in flat], len(flat)
     cells = [["def gradient(X, y, w, b, lam): return sigmoid(w), b"]] * count  # wrong, so that its helper is looked at
-    shown = real.each_alone(
-        real.check_in_notebook, [set_up_cell(handout, "loss")] * count, cells, ["gradient"] * count, folders
+    shown = real_runs.each_alone(
+        real_runs.check_in_notebook, [set_up_cell(handout, "loss")] * count, cells, ["gradient"] * count, folders
     )
     assert all("gradient: not right yet" in text for text in shown)
     assert misses(flat, ["gradient calls sigmoid" not in text for text in shown]) == []
@@ -117,14 +125,11 @@ def test_nbgrader(marks, tmp_path):
     assert room.scores() == {program.name: {"sigmoid": marks[program.name]["score"]} for program in SIGMOIDS}
 
 
-def test_logitlab_check_and_pytest(marks, tmp_path):
+def test_logitlab_check_and_pytest(assignment, marks, tmp_path):
     def verdicts(program):
         folder = program.write(tmp_path / program.name)
-        [student] = json.loads(logitlab("check", folder, "--only", program.only, "--json").stdout)["students"]
-        unit = next(
-            path for path in ROOT.glob("solutions/*.py") if f"def {program.exercise}(" in path.read_text("utf-8")
-        )
-        test = f"graders/test_{unit.name}::{program.exercise}"
+        _, student = check(folder, "--only", program.only)
+        test = f"{grader_file(assignment.catalogue[program.exercise].unit)}::{program.exercise}"
         run = subprocess.run(
             [sys.executable, "-m", "pytest", test, "--submission", folder], cwd=ROOT, capture_output=True
         )

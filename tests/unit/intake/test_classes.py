@@ -5,10 +5,11 @@ import unicodedata
 import zipfile
 
 import pytest
-from handins import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, parse_upload, paths, read_submission, write, zipped
 
 from logitlab.errors import UsageError
 from logitlab.intake import Layout, fetch, list_class, single_entry
+from tests.helpers.files import write, zipped
+from tests.helpers.intake import HALF, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, parse_upload, paths, read_submission
 
 PACKINGS = {
     "folder": dict,

@@ -1,24 +1,23 @@
 """Broken statements cost only themselves, and the Python within magics is kept."""
 
 import pytest
-from handins import (
+
+from logitlab.portable.reading import limits
+from logitlab.portable.reading.model import Upload
+from tests.helpers.files import cell, notebook
+from tests.helpers.intake import (
     HALF,
     IMPORT,
     SCRIPT,
     TWICE,
     WRONG_HALF,
     broken,
-    cell,
     cells,
     code,
-    notebook,
     parse_upload,
     parsed,
     paths,
 )
-
-from logitlab.portable.reading import limits
-from logitlab.portable.reading.model import Upload
 
 COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 

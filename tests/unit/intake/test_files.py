@@ -9,24 +9,9 @@ import textwrap
 import zipfile
 
 import pytest
-from handins import (
-    HALF,
-    IMPORT,
-    NOTEBOOK,
-    SCRIPT,
-    TWICE,
-    WRONG_HALF,
-    cell,
-    code,
-    data_in,
-    notebook,
-    parsed,
-    paths,
-    read,
-    tarred,
-    write,
-    zipped,
-)
+
+from tests.helpers.files import cell, notebook, tarred, write, zipped
+from tests.helpers.intake import HALF, IMPORT, NOTEBOOK, SCRIPT, TWICE, WRONG_HALF, code, data_in, parsed, paths, read
 
 ACCENTED = "# Regressão logística: função de ativação\n" + SCRIPT
 OLD_CELLS = [{"cell_type": "code", "input": text.splitlines(keepends=True)} for text in (IMPORT, HALF, TWICE)]

@@ -1,10 +1,11 @@
 """Classes whose layout is easy to mistake: nobody is joined or split without a word."""
 
 import pytest
-from handins import HALF, SCRIPT, TWICE, WRONG_HALF, code, read_submission, write, zipped
 
 from logitlab.errors import UsageError
 from logitlab.intake import Layout, list_class
+from tests.helpers.files import write, zipped
+from tests.helpers.intake import HALF, SCRIPT, TWICE, WRONG_HALF, code, read_submission
 
 PEOPLE = ["ana", "ben", "cy", "di", "eve", "flo"]
 LOOK_ALIKES = {

@@ -8,28 +8,13 @@ import zipfile
 from functools import reduce
 
 import pytest
-from handins import (
-    HALF,
-    NOTEBOOK,
-    SCRIPT,
-    as_bytes,
-    cells,
-    code,
-    data_in,
-    notebook,
-    parsed,
-    paths,
-    read,
-    read_submission,
-    tarred,
-    write,
-    zipped,
-)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logitlab.intake import list_class, single_entry
 from logitlab.portable.reading import limits
+from tests.helpers.files import as_bytes, notebook, tarred, write, zipped
+from tests.helpers.intake import HALF, NOTEBOOK, SCRIPT, cells, code, data_in, parsed, paths, read, read_submission
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 

@@ -4,8 +4,11 @@ import re
 import shutil
 
 import pytest
-from kit import students_in
-from marking import FULL, HALF, column, decide, grade, grades, leave_ungraded, refusal, run, save
+
+from tests.helpers.commands import decide, grade, logitlab, refusal
+from tests.helpers.files import write
+from tests.helpers.results import column, grades, leave_ungraded, students_in
+from tests.helpers.work import FULL, HALF
 
 ROSTER = "id,name,email\nana,Ana Núñez,an1@example.edu\n007,Ben Okafor,bo2@example.edu\ncy,Cy Young,cy3@example.edu\n"
 LATE = "time zone: Europe/London\nlate:\n  due: 2027-03-12 23:59\n  penalty: 10%\n"
@@ -14,7 +17,7 @@ LATE = "time zone: Europe/London\nlate:\n  due: 2027-03-12 23:59\n  penalty: 10%
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("decisions")
-    grade(folder, {"ana.py": FULL, "007.py": HALF}, "--roster", save(folder / "roster.csv", ROSTER))
+    grade(folder, {"ana.py": FULL, "007.py": HALF}, "--roster", write(folder / "roster.csv", ROSTER))
     return folder
 
 
@@ -77,7 +80,7 @@ def test_a_student_is_named_by_id_email_or_name(out, name):
 def test_an_override_of_work_that_changed_is_pointed_out_until_it_is_edited(out):
     decide(out, overrides() + override(exercise="probability_to_odds", score=0.5))
     warning = "line 2: the override for Ben Okafor (007) was written for work that has changed since"
-    for printed in (regrade(out, {"007.py": FULL}).stdout, regrade(out).stdout, run("report", out).stdout):
+    for printed in (regrade(out, {"007.py": FULL}).stdout, regrade(out).stdout, logitlab("report", out).stdout):
         assert warning in printed and printed.count("changed since") == 1
     assert "changed since" not in decide(out, overrides(reason="Looked again")).stdout
     assert "changed since" not in regrade(out).stdout
@@ -227,7 +230,7 @@ def test_a_mistake_names_its_line(out, text, line, cause):
 def test_the_file_as_an_editor_saves_it(out, encoding):
     text = "Overrides:\r\n\t- Student:\xa0Ana Núñez\r\n\t\texercise: sigmoid\r\n\t\tscore: 1\r\n\t\treason: Copied\r\n"
     (out / "decisions.yaml").write_bytes(text.encode(encoding))
-    assert run("report", out).returncode == 0
+    assert logitlab("report", out).returncode == 0
     assert column(out, "final")["ana"] == "3"
 
 

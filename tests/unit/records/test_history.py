@@ -1,6 +1,8 @@
 """Grading again into the same folder."""
 
-from marking import FULL, HALF, grade, leave_ungraded
+from tests.helpers.commands import grade
+from tests.helpers.results import leave_ungraded
+from tests.helpers.work import FULL, HALF
 
 
 def kept(folder):

@@ -5,8 +5,12 @@ import shutil
 import unicodedata
 
 import pytest
-from kit import RIGHT, ROOT, THREE, logitlab, students_in, write
-from marking import FULL, HALF, column, decide, grade, grades, refusal, run, save
+
+from tests.helpers.commands import decide, grade, logitlab, refusal
+from tests.helpers.courses import odds_course, solution
+from tests.helpers.files import write
+from tests.helpers.results import column, grades, students_in
+from tests.helpers.work import FULL, HALF, RIGHT, THREE
 
 ROSTER = "id,name,section\nana,Ana Núñez,A\nben,Ben Okafor,B\ncy,Zoë Müller,A\n"
 NAMES = {"ana": "Ana Núñez", "ben": "Ben Okafor", "cy": "Zoë Müller", "stray": ""}
@@ -25,7 +29,7 @@ def folder(graded, tmp_path):
 
 
 def with_roster(folder, text, files=None, encoding="utf-8", **options):
-    return grade(folder, files or {}, "--roster", save(folder / "roster.csv", text, encoding), **options)
+    return grade(folder, files or {}, "--roster", write(folder / "roster.csv", text, encoding), **options)
 
 
 def test_a_roster_gives_names_absentees_and_strays(folder):
@@ -141,54 +145,58 @@ def test_names_stay_text_in_a_spreadsheet_and_on_the_terminal(tmp_path):
 
 
 def test_another_grades_csv_is_left_alone(tmp_path):
-    theirs = save(tmp_path / "out/grades.csv", ROSTER)
+    theirs = write(tmp_path / "out/grades.csv", ROSTER)
     assert "grades.csv is not as logitlab writes it" in refusal(grade(tmp_path, {"ana.py": FULL}, status=2))
     assert theirs.read_text(encoding="utf-8") == ROSTER
 
 
 def test_marks_are_saved_though_the_report_cannot_be(tmp_path):
-    save(tmp_path / "out/report.html", "mine")
+    write(tmp_path / "out/report.html", "mine")
     grade(tmp_path, {"ana.py": FULL}, status=2)
     assert students_in(tmp_path / "out")["ana"]["score"] == 4
 
 
 def test_grade_writes_an_anonymous_report_on_request(folder):
-    grade(folder, {}, "--anonymous", "--roster", save(folder / "roster.csv", ROSTER))
+    grade(folder, {}, "--anonymous", "--roster", write(folder / "roster.csv", ROSTER))
     assert "Okafor" in (folder / "out/report.html").read_text(encoding="utf-8")
     assert "Okafor" not in (folder / "out/report-anonymous.html").read_text(encoding="utf-8")
 
 
+def grade_the_unit(folder, files, only=None):
+    return grade(folder, files, "--course", odds_course(folder / "course"), only=only)
+
+
 def test_a_forgotten_only_names_the_unit(tmp_path):
-    write(tmp_path / "class", {"ana.py": (ROOT / "solutions/odds.py").read_text(encoding="utf-8")})
+    write(tmp_path / "class", {"ana.py": solution("odds")})
     printed = logitlab("grade", tmp_path / "class", "--out", tmp_path / "out").stdout
     assert "Nobody attempted" in printed and "--only odds." in printed
-    assert "Nobody attempted" not in grade(tmp_path, {}, only="odds").stdout
+    assert "Nobody attempted" not in grade_the_unit(tmp_path, {}, only="odds").stdout
 
 
 def test_the_probable_only_leaves_out_what_one_keen_student_added(tmp_path):
     core = FULL + "\ndef probability_after_change(p, w, delta):\n    return p\n"
     files = {f"s{n}.py": core for n in range(5)} | {"keen.py": core + "\ndef logit(p):\n    return p\n"}
-    printed = grade(tmp_path, files, only=None).stdout
+    printed = grade_the_unit(tmp_path, files).stdout
     assert "at most 1 student attempted logit" in printed and "--only core." in printed
 
 
 @pytest.mark.parametrize(("others", "keen"), [(1, 1), (2, 1), (6, 3)])
 def test_keen_students_do_not_hide_a_forgotten_only(tmp_path, others, keen):
-    everything = (ROOT / "solutions/odds.py").read_text(encoding="utf-8")
+    everything = solution("odds")
     files = {f"s{n}.py": FULL for n in range(others)} | {f"keen{n}.py": everything for n in range(keen)}
-    sheet = save(tmp_path / "sheet.csv", "Student,ID,Section,Lab (5)\nPoints Possible,,,10\nSam,s0,A,\n")
+    sheet = write(tmp_path / "sheet.csv", "Student,ID,Section,Lab (5)\nPoints Possible,,,10\nSam,s0,A,\n")
     line = "export", tmp_path / "out", "--to", "canvas", "--sheet", sheet, "--out", tmp_path / "up.csv"
     for _ in range(2):  # remembered exercises are no more chosen than they were
-        assert f"--only {THREE}." in grade(tmp_path, files, only=None).stdout
-        assert f"At most {keen} student" in refusal(run(*line))
-    grade(tmp_path, {}, only="odds")  # now they are set, and just hard
-    assert run(*line).returncode == 0
+        assert f"--only {THREE}." in grade_the_unit(tmp_path, files).stdout
+        assert f"At most {keen} student" in refusal(logitlab(*line))
+    grade_the_unit(tmp_path, {}, only="odds")  # now they are set, and just hard
+    assert logitlab(*line).returncode == 0
 
 
 def test_a_hard_exercise_is_no_forgotten_only(tmp_path):
-    everything = (ROOT / "solutions/odds.py").read_text(encoding="utf-8")
+    everything = solution("odds")
     most = everything.replace("def coefficients_in_original_units", "def scratch")
-    assert "attempted" not in grade(tmp_path, {"a.py": most, "b.py": most, "c.py": everything}, only=None).stdout
+    assert "attempted" not in grade_the_unit(tmp_path, {"a.py": most, "b.py": most, "c.py": everything}).stdout
 
 
 def test_an_exercise_that_was_set_can_be_dropped_or_kept(tmp_path):

@@ -1,9 +1,10 @@
 """`--anonymous`: nothing in the page's source may tell who wrote what."""
 
 import pytest
-from made_up import mark, report, student
 
-from tests import kit
+from tests.helpers.commands import grade
+from tests.helpers.results import mark, report, student
+from tests.helpers.work import THREE
 
 SIGNED = '''\
 import numpy as np
@@ -46,8 +47,8 @@ def out(tmp_path_factory):
         "id,name,section\nzkovar,Zuzana Kovářová,Tuesday\nqabs,Quentin Absent,Tuesday\n", "utf-8"
     )
     files = {"zkovar/zuzu_final.py": SIGNED, "zkovar/other.py": "x = (", "wunread.pdf": "%PDF-1.4"}
-    only = f"{kit.THREE},logit,odds_ratio"
-    kit.grade(folder, files, "--roster", folder / "roster.csv", "--anonymous", only=only)
+    only = f"{THREE},logit,odds_ratio"
+    grade(folder, files, "--roster", folder / "roster.csv", "--anonymous", only=only)
     return folder / "out"
 
 

@@ -6,12 +6,15 @@ import unicodedata
 from urllib.parse import unquote
 
 import pytest
-from made_up import mark, report, save, student
 
 from logitlab.assignments import open_assignment
-from logitlab.grading.teaching import LESSONS, read_lessons
+from logitlab.grading.teaching import read_lessons
 from logitlab.portable.checking.general import GENERAL
-from tests import kit
+from tests.helpers.commands import grade, logitlab
+from tests.helpers.courses import LESSONS, odds_course
+from tests.helpers.files import ROOT, write
+from tests.helpers.results import made_up, mark, report, student
+from tests.helpers.work import script, with_sigmoid
 
 
 def contents(folder):
@@ -19,15 +22,15 @@ def contents(folder):
 
 
 def test_the_pages_are_rebuilt_from_the_results_alone(tmp_path):
-    course = kit.odds_course(tmp_path / "course")
-    kit.write(course, {LESSONS: '[sigmoid-sign]\ntitle = "Backwards"\nadvice = "Plot `it`."\n'})
-    files = {"ana.py": kit.with_sigmoid("return 1 / (1 + np.exp(z))"), "bo.py": kit.with_sigmoid("print(z)")}
-    kit.grade(tmp_path, files, "--course", course)
+    course = odds_course(tmp_path / "course")
+    write(course, {LESSONS: '[sigmoid-sign]\ntitle = "Backwards"\nadvice = "Plot `it`."\n'})
+    files = {"ana.py": with_sigmoid("return 1 / (1 + np.exp(z))"), "bo.py": with_sigmoid("print(z)")}
+    grade(tmp_path, files, "--course", course)
     copy = tmp_path / "copy"
     copy.mkdir()
     shutil.copy(tmp_path / "out" / "results.json", copy)
     shutil.rmtree(course)
-    assert kit.logitlab("report", copy).returncode == 0
+    assert logitlab("report", copy).returncode == 0
     assert contents(copy) == contents(tmp_path / "out") and len(contents(copy)) == 3
     assert (copy / "grades.csv").read_bytes() == (tmp_path / "out" / "grades.csv").read_bytes()
     page = (copy / "report.html").read_text(encoding="utf-8")
@@ -38,19 +41,19 @@ def test_the_pages_are_rebuilt_from_the_results_alone(tmp_path):
 
 @pytest.mark.parametrize("text", ['[overflow]\ntitle = "No advice"\n', "[overflow\n", "overflow = 3\n"])
 def test_a_faulty_lesson_is_refused_before_grading(tmp_path, text):
-    course = kit.write(kit.odds_course(tmp_path / "course"), {LESSONS: text})
-    submissions = kit.write(tmp_path / "class", {"ana.py": kit.script()})
-    run = kit.logitlab("grade", submissions, "--out", tmp_path / "out", "--course", course)
+    course = write(odds_course(tmp_path / "course"), {LESSONS: text})
+    submissions = write(tmp_path / "class", {"ana.py": script()})
+    run = logitlab("grade", submissions, "--out", tmp_path / "out", "--course", course)
     assert run.returncode == 2 and "teaching.toml" in run.stderr and run.stderr.count("\n") == 1
 
 
 def test_every_pitfall_of_the_course_has_a_lesson():
     named = {pitfall for listing in open_assignment().catalogue.values() for pitfall in listing.pitfalls}
-    assert (named | set(GENERAL)) - set(read_lessons(kit.ROOT / LESSONS)) == set()
+    assert (named | set(GENERAL)) - set(read_lessons(ROOT / LESSONS)) == set()
 
 
 def test_a_folder_without_results_is_refused(tmp_path):
-    run = kit.logitlab("report", tmp_path)
+    run = logitlab("report", tmp_path)
     assert run.returncode == 2 and "results.json" in run.stderr and not list(tmp_path.iterdir())
 
 
@@ -83,15 +86,15 @@ def test_every_id_gets_a_page_of_its_own_on_any_system(tmp_path):
 
 def test_only_our_own_stale_pages_are_removed(tmp_path):
     report(tmp_path, [student("stays", 1), student("leaves", 2)])
-    kit.write(tmp_path / "feedback", {"mine.html": "<p>Mine</p>", "notes.txt": "Mine"})
+    write(tmp_path / "feedback", {"mine.html": "<p>Mine</p>", "notes.txt": "Mine"})
     report(tmp_path, [student("stays", 1)])
     assert {path.name for path in (tmp_path / "feedback").iterdir()} == {"stays.html", "mine.html", "notes.txt"}
 
 
 @pytest.mark.parametrize("name", ["report.html", "feedback/ana.html", "report-anonymous.html"])
 def test_someone_elses_page_is_not_overwritten(tmp_path, name):
-    save(kit.write(tmp_path, {name: "<p>Mine</p>"}), [student("ana", 1)])
-    run = kit.logitlab("report", tmp_path, "--anonymous")
+    made_up(write(tmp_path, {name: "<p>Mine</p>"}), [student("ana", 1)])
+    run = logitlab("report", tmp_path, "--anonymous")
     assert run.returncode == 2 and "not written by logitlab" in run.stderr
     assert (tmp_path / name).read_text() == "<p>Mine</p>"
 
@@ -130,7 +133,7 @@ def test_a_dropped_exercise_counts_neither_for_the_maps_order_nor_as_passed(tmp_
 
 
 def test_a_folder_that_cannot_be_looked_at_gets_one_line(tmp_path):
-    run = kit.logitlab("report", tmp_path / ("a" * 300))
+    run = logitlab("report", tmp_path / ("a" * 300))
     assert run.returncode == 2 and "Cannot read" in run.stderr
 
 

@@ -5,9 +5,9 @@ import re
 import statistics
 
 import pytest
-from made_up import POINTS, mark, report, save, student
 
 from logitlab.reports.statistics import analyse, spread
+from tests.helpers.results import POINTS, made_up, mark, report, student
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def alpha_by_covariances(scores):
 
 
 def test_item_figures_and_reliability(tmp_path, scores):
-    analysis = analyse(save(tmp_path, class_of(scores)))
+    analysis = analyse(made_up(tmp_path, class_of(scores)))
     for n, item in enumerate(analysis.items):
         own, rest = [row[n] for row in scores], [sum(row) - row[n] for row in scores]
         assert item.difficulty == pytest.approx(statistics.mean(own) / POINTS)
@@ -54,12 +54,12 @@ def test_blank_absent_and_ungraded_work_moves_no_item_figure(tmp_path, scores):
     nothing = [mark(0, status="missing")] * 6
     others = [student("blank", *nothing), student("absent", *nothing, submitted=False)]
     others.append(student("unlucky", mark(0, status="ungraded"), *[POINTS] * 5))
-    assert analyse(save(tmp_path, class_of(scores) + others)) == analyse(save(tmp_path, class_of(scores)))
+    assert analyse(made_up(tmp_path, class_of(scores) + others)) == analyse(made_up(tmp_path, class_of(scores)))
 
 
 def test_a_dropped_exercise_is_out_of_the_total(tmp_path, scores):
     (tmp_path / "decisions.yaml").write_text("dropped: [task_0]\n")
-    analysis = analyse(save(tmp_path, class_of(scores)))
+    analysis = analyse(made_up(tmp_path, class_of(scores)))
     assert analysis.alpha == pytest.approx(alpha_by_covariances([row[1:] for row in scores]))
     kept = [sum(row[1:]) for row in scores]
     assert analysis.items[0].discrimination == pytest.approx(statistics.correlation([row[0] for row in scores], kept))

@@ -1,80 +1,15 @@
-"""`logitlab handout`, `logitlab check --watch` and `logitlab hint`, as commands."""
-
-import signal
-import subprocess
-import sys
-import threading
-from contextlib import contextmanager
+"""`logitlab handout` and `logitlab hint`, and what `check --watch` runs again."""
 
 import pytest
-from student import SIGMOID
 
 from logitlab.assignments import open_assignment
 from logitlab.cli.progress import Progress
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.intake import fetch, single_entry
+from tests.helpers.commands import logitlab
+from tests.helpers.work import MIRRORED, PREDICT, RIGHT, SIGMOID
 
-COMMAND = [sys.executable, "-m", "logitlab"]
-MIRRORED = SIGMOID.replace("-z", "z")
-PREDICT = "def predict_proba(X, w, b):\n    return sigmoid(X @ w + b)\n"
-ODDS = "def probability_to_odds(p):\n    return p / (1 - p)\n"
-
-
-def logitlab(*args):
-    return subprocess.run([*COMMAND, *args], capture_output=True, text=True)
-
-
-@contextmanager
-def watching(*args, **options):
-    """Yield the process, and a function that waits for a screen that holds a text."""
-    with subprocess.Popen([*COMMAND, "check", "--watch", *args], stdout=subprocess.PIPE, text=True, **options) as run:
-
-        def screen_with(text):
-            screen = ""
-            for line in run.stdout:
-                screen += line
-                if "Checked at" in line and text in screen:
-                    return screen
-                screen = "" if "Watching" in line else screen
-            pytest.fail(f"no screen held {text!r}")
-
-        backstop = threading.Timer(120, run.kill)
-        backstop.start()
-        try:
-            yield run, screen_with
-        finally:
-            backstop.cancel()
-            run.kill()
-
-
-def test_watch_follows_a_student_through_saves(tmp_path):
-    work = tmp_path / "odds.py"
-    options = {"cwd": tmp_path, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with watching("--only", "sigmoid,predict_proba", **options) as (run, screen_with):
-        assert "logitlab hint sigmoid" in screen_with("Next: write sigmoid(z)")
-        work.write_text(MIRRORED)
-        assert "[sigmoid-sign]" in screen_with("Next: mend sigmoid(z)")
-        work.write_text(SIGMOID[:-6])
-        screen_with("SyntaxError")
-        work.write_text(SIGMOID)
-        assert "Next: write predict_proba" in screen_with("sigmoid passed")
-        work.unlink()
-        screen_with("0 of 2 passed")
-        work.write_text(SIGMOID + PREDICT)
-        screen_with("Every exercise passes")
-        run.send_signal(signal.SIGINT)
-        assert run.wait() == 0
-
-
-def test_watch_outlives_the_file_that_it_watches(tmp_path):
-    work = tmp_path / "odds.py"
-    work.write_text(MIRRORED)
-    with watching(work, "--only", "sigmoid") as (_, screen_with):
-        screen_with("sigmoid-sign")
-        work.unlink()
-        screen_with("0 of 1 passed, 0 of")
-        work.write_text(SIGMOID)
-        screen_with("1 of 1 passed")
+ODDS = RIGHT["probability_to_odds"]
 
 
 def test_only_changed_answers_run_again_and_the_marks_are_those_of_a_full_check(tmp_path, monkeypatch):

@@ -1,0 +1,1 @@
+"""All that test modules share."""
