@@ -11,6 +11,20 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 LONGEST_FIRST = [
     "course/test_answers.py",
+    "end_to_end/programs/test_programs.py",
+    "end_to_end/test_gradescope.py",
+    "course/test_audit.py",
+    "end_to_end/test_wheel.py",
+    "end_to_end/handout/test_folder.py",
+    "end_to_end/test_environment.py",
+    "end_to_end/handout/test_notebooks.py",
+    "course/test_handout.py",
+    "end_to_end/test_sandbox.py",
+    "end_to_end/test_authoring.py",
+    "end_to_end/test_nothing_lost.py",
+    "unit/test_finding_answers.py",
+    "unit/records/test_memory.py",
+    "unit/records/test_roster.py",
 ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from tests.helpers.commands import check, graded_students, launch
-from tests.helpers.courses import grader_file, odds_course
+from tests.helpers.courses import grader_file, tiny_course
 from tests.helpers.files import ROOT, edit, write
 from tests.helpers.results import results_in, statuses, students_in
 from tests.helpers.work import THREE, UNSTABLE, script
@@ -38,7 +38,7 @@ def test_pytest_gives_the_same_verdicts_and_runs_no_conftest_of_the_students(tmp
 
 
 def test_a_fault_of_the_kit_is_ungraded_and_not_a_zero(tmp_path):
-    course = odds_course(tmp_path / "course")
+    course = tiny_course(tmp_path / "course")
     edit(course / grader_file("odds"), None, "@sigmoid.probe\ndef broken(*args):\n    return 1 / 0")
     folder = write(tmp_path / "class", {"ana.py": script()})
     run = launch("grade", folder, "--out", tmp_path / "out", "--only", THREE, "--course", course)

@@ -11,6 +11,7 @@ import tempfile
 import time
 import zipfile
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -45,7 +46,9 @@ def image(*options):
         (root / "run_autograder").chmod(0o755)
         (root / "submission_metadata.json").write_text("{}")
         certificates = ssl.get_default_verify_paths().cafile
-        environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+        # Where `python3` has no pip, as in an environment of uv's, setup.sh would turn to apt-get.
+        first = Path(sys.executable).parent if find_spec("pip") else "/usr/bin"
+        environment = os.environ | {"PATH": f"{first}:{os.environ['PATH']}"}
         environment |= {"SSL_CERT_FILE": certificates} if certificates else {}
         subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
         yield root

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.helpers.commands import command, grade, graded_students, launch, logitlab
-from tests.helpers.courses import odds_course
+from tests.helpers.courses import odds_course, tiny_course
 from tests.helpers.files import write
 from tests.helpers.results import column, statuses, students_in
 from tests.helpers.work import SIGMOID_BODY, SLOW, THREE, script, with_sigmoid
@@ -73,9 +73,8 @@ def test_a_stopped_first_run_is_remembered_and_its_students_are_missed(tmp_path)
 
 def test_drawing_a_bank_leaves_nothing_behind(tmp_path):
     (scratch := tmp_path / "tmp").mkdir()
-    grade(
-        tmp_path, {"ana.py": script()}, "--seed", 1, via=launch, cwd=scratch, env=os.environ | {"TMPDIR": str(scratch)}
-    )
+    options = "--course", tiny_course(tmp_path / "course"), "--seed", 1
+    grade(tmp_path, {"ana.py": script()}, *options, via=launch, cwd=scratch, env=os.environ | {"TMPDIR": str(scratch)})
     assert list(scratch.iterdir()) == []
 
 
@@ -128,7 +127,7 @@ def test_marks_are_the_same_in_any_order_and_on_a_busy_machine(tmp_path, unbroke
 
 
 def test_only_what_changed_is_graded_again(tmp_path):
-    course = odds_course(tmp_path / "course")
+    course = tiny_course(tmp_path / "course")
 
     def stamps(files, *options):
         students = graded_students(tmp_path, files, "--course", course, *options)

@@ -1,9 +1,12 @@
 """Course folders. No other test code knows where things lie in `graders/`."""
 
 import ast
+from functools import cache
 from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from logitlab.course import Course
+from logitlab.course import Bank, Course
 from tests.helpers.files import ROOT, write
 
 COURSE = Course.open()
@@ -15,6 +18,18 @@ GRADER_MODULES = {
     "protocol_model": "graders.protocol_model",
     "protocol_probe": "graders.protocol_probe",
 }
+TINY_GRADER = """
+from logitlab.authoring import Exercise, drawn
+from solutions import odds
+
+fractions = drawn(lambda draw, rng: rng.uniform(0.05, 0.95))
+
+sigmoid = Exercise(odds.sigmoid, points=2)
+probability_to_odds = Exercise(odds.probability_to_odds)
+odds_to_probability = Exercise(odds.odds_to_probability)
+for exercise in sigmoid, probability_to_odds, odds_to_probability:
+    exercise.check("single numbers", fractions(), cases=6, examples=[0.25])
+"""
 
 
 def grader_file(unit):
@@ -35,8 +50,27 @@ def grader_module(name):
 
 def odds_course(folder, settings=""):
     """Copy the first unit as a course of its own, with other settings."""
-    names = [*COURSE.sources("odds"), "exercises/odds.py", bank_file("odds")]
-    return write(folder, {name: (ROOT / name).read_bytes() for name in names} | {"course.toml": settings})
+    return write(folder, _odds_files() | {"course.toml": settings})
+
+
+@cache
+def _odds_files():
+    public = [public_file(name) for name, listing in Bank.of(COURSE).listings.items() if listing.unit == "odds"]
+    names = [*COURSE.sources("odds"), "exercises/odds.py", bank_file("odds"), *public]
+    return {name: (ROOT / name).read_bytes() for name in names}
+
+
+def tiny_course(folder, settings=""):
+    """Write a course of the three exercises in `work.RIGHT`, for the tests that draw a bank. Its own comes drawn."""
+    return write(folder, _tiny_files() | {"course.toml": settings})
+
+
+@cache
+def _tiny_files():
+    files = {"solutions/odds.py": solution("odds"), grader_file("odds"): TINY_GRADER, "course.toml": ""}
+    with TemporaryDirectory() as name:
+        Bank.of(Course.open(folder := write(Path(name), files)))
+        return files | {bank_file("odds"): (folder / bank_file("odds")).read_bytes()}
 
 
 def solution(unit):

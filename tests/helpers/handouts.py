@@ -1,5 +1,6 @@
 """Use a handout as a student does."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -16,6 +17,12 @@ from tests.helpers.courses import solution_parts
 from tests.helpers.files import write
 
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+
+
+def compiled(handout):
+    """Spare each of many checks the compiling of the checker."""
+    assert compileall.compile_dir(handout / "_checks", quiet=1)
+    return handout
 
 
 @dataclass

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.helpers.handouts import Student
+from tests.helpers.handouts import Student, compiled
 from tests.helpers.machines import twin_environment
 
 
@@ -15,6 +15,11 @@ def bare_python(tmp_path_factory):
     return python
 
 
+@pytest.fixture(scope="session")
+def handout(released, tmp_path_factory):
+    return compiled(shutil.copytree(released[1], tmp_path_factory.mktemp("handout") / "copy"))
+
+
 @pytest.fixture
-def student(released, bare_python, tmp_path):
-    return Student(shutil.copytree(released[1], tmp_path / "my work é"), bare_python)
+def student(handout, bare_python, tmp_path):
+    return Student(shutil.copytree(handout, tmp_path / "my work é"), bare_python)

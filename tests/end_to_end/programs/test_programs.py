@@ -13,6 +13,7 @@ from tests.helpers import real_runs
 from tests.helpers.commands import check, logitlab
 from tests.helpers.courses import grader_file
 from tests.helpers.files import ROOT, cell_of
+from tests.helpers.handouts import compiled
 from tests.helpers.nbgrader import Classroom
 from tests.helpers.programs import PROGRAMS, misses
 from tests.helpers.results import students_in
@@ -36,7 +37,7 @@ def at_once(job, programs):
 def handout(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handout")
     assert logitlab("handout", folder, "--only", EXERCISES).returncode == 0
-    return folder
+    return compiled(folder)
 
 
 def set_up_cell(handout, unit):

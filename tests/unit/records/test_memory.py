@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.helpers.commands import logitlab, refusal
-from tests.helpers.courses import odds_course
+from tests.helpers.courses import odds_course, tiny_course
 from tests.helpers.files import write
 from tests.helpers.results import alter_mark, as_the_first_release_wrote_it, column, grades, students_in
 from tests.helpers.work import FULL, HALF, THREE
@@ -40,7 +40,7 @@ def final(lab):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     lab = tmp_path_factory.mktemp("first") / "lab"
-    odds_course(lab / "course", "[points]\nsigmoid = 6")
+    tiny_course(lab / "course", "[points]\nsigmoid = 6")
     write(lab / "sheet.csv", WORKSHEET)
     write(lab / "out/decisions.yaml", DECISIONS + OVERRIDE)
     files = moodle("Ana Núñez_317", HALF) | moodle("Ben Okafor_318", FULL)
