@@ -35,7 +35,7 @@ def pytest_cmdline_main(config):
     is_one_file = len(files) == 1 and files.pop().endswith(".py")
     if config.pluginmanager.hasplugin("xdist") and not hasattr(config, "workerinput"):
         if config.option.numprocesses is None and not is_one_file:
-            config.option.numprocesses = "logical"
+            config.option.numprocesses, config.option.maxprocesses = "logical", config.option.maxprocesses or 8
         if config.option.dist == "no":
             config.option.dist = "loadfile"
         config.option.loadscopereorder = False

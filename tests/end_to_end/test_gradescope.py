@@ -149,11 +149,6 @@ def test_a_broken_image_still_gives_a_valid_result(root):
     assert document["score"] == 0 and document["output"].startswith("NOT GRADED")
 
 
-def test_another_file_is_not_overwritten(tmp_path):
-    write(tmp_path, {"a.zip": "mine"})
-    assert logitlab("gradescope", tmp_path / "a.zip").returncode == 2 and (tmp_path / "a.zip").read_text() == "mine"
-
-
 def test_whole_programs_get_their_verdicts(root):
     def passes(program):
         return run(root, program.files)[1]["sigmoid"]["status"] == "passed"

@@ -1,5 +1,8 @@
 """`logitlab handout` and `logitlab hint`, and what `check --watch` runs again."""
 
+import subprocess
+import sys
+
 import pytest
 
 from logitlab.assignments import open_assignment
@@ -7,6 +10,7 @@ from logitlab.cli.progress import Progress
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.intake import fetch, single_entry
 from tests.helpers.commands import logitlab
+from tests.helpers.files import write
 from tests.helpers.work import MIRRORED, PREDICT, RIGHT, SIGMOID
 
 ODDS = RIGHT["probability_to_odds"]
@@ -55,6 +59,14 @@ def test_a_handout_of_a_few_exercises(tmp_path):
     notebook = (tmp_path / "odds.ipynb").read_text(encoding="utf-8")
     assert "sigmoid_curve" in notebook
     assert "one_coefficient" not in notebook and "def logit" not in notebook
+
+
+def test_the_handouts_own_check_names_a_mistake_and_passes_its_mending(tmp_path):
+    assert logitlab("handout", tmp_path, "--only", "sigmoid").returncode == 0
+    for text, expected in (MIRRORED, "[sigmoid-sign]"), (SIGMOID, "sigmoid: passed"):
+        write(tmp_path / "odds.py", text)
+        run = subprocess.run([sys.executable, "check.py"], cwd=tmp_path, capture_output=True, text=True)
+        assert expected in run.stdout, run.stderr
 
 
 @pytest.mark.parametrize(

@@ -107,9 +107,8 @@ def test_without_logitlab_the_public_checks_give_no_mark_and_the_config_still_lo
 
 
 def test_a_question_of_the_instructors_own_is_marked_by_hand(room):
-    question = nbgrader_cell("A model answer.", "markdown", solution=True, grade=True, grade_id="why", points=3) | {
-        "id": "why"
-    }
+    question = nbgrader_cell("A model answer.", "markdown", solution=True, grade=True, grade_id="why", points=3)
+    question["id"] = "why"
     edit_source(room, lambda notebook: notebook["cells"].append(question))
     notebook = room.answered()
     room.hand_in("silent", notebook)
