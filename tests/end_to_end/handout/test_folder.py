@@ -21,7 +21,7 @@ from tests.helpers.work import GRADIENT, MIRRORED, SIGMOID
 @pytest.fixture(scope="module")
 def marked(assignment):
     with Grader(assignment, OWN_WORK) as grader:
-        yield lambda path: grader.marked(single_entry(path))
+        yield lambda path: grader.grade(single_entry(path))
 
 
 def test_solved_modules_pass_by_command_and_by_pytest(student, released, assignment):
