@@ -15,16 +15,19 @@ LONGEST_FIRST = [
     "end_to_end/test_gradescope.py",
     "course/test_audit.py",
     "end_to_end/test_wheel.py",
+    "end_to_end/handout/test_notebooks.py",
     "end_to_end/handout/test_folder.py",
     "end_to_end/test_environment.py",
-    "end_to_end/handout/test_notebooks.py",
-    "course/test_handout.py",
     "end_to_end/test_sandbox.py",
-    "end_to_end/test_authoring.py",
+    "course/test_handout.py",
     "end_to_end/test_nothing_lost.py",
+    "end_to_end/nbgrader/test_regrading.py",
+    "end_to_end/test_authoring.py",
     "unit/test_finding_answers.py",
     "unit/records/test_memory.py",
     "unit/records/test_roster.py",
+    "unit/test_exports.py",
+    "unit/records/test_decisions.py",
 ]
 
 
