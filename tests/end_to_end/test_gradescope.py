@@ -11,7 +11,7 @@ import tempfile
 import time
 import zipfile
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
+from importlib.metadata import distributions
 from pathlib import Path
 
 import psutil
@@ -47,7 +47,7 @@ def image(*options):
         (root / "submission_metadata.json").write_text("{}")
         certificates = ssl.get_default_verify_paths().cafile
         # Where `python3` has no pip, as in an environment of uv's, setup.sh would turn to apt-get.
-        first = Path(sys.executable).parent if find_spec("pip") else "/usr/bin"
+        first = Path(sys.executable).parent if any(distributions(name="pip")) else "/usr/bin"
         environment = os.environ | {"PATH": f"{first}:{os.environ['PATH']}"}
         environment |= {"SSL_CERT_FILE": certificates} if certificates else {}
         subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
