@@ -50,9 +50,9 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: ranks.get(item.nodeid.partition("::")[0], len(ranks)))
 
 
-@pytest.fixture(scope="session")
-def environment_cache(tmp_path_factory, request):
-    """Declared environments are built once for all the workers, and not in the user's own cache."""
+@pytest.fixture(scope="session", autouse=True)
+def user_cache(tmp_path_factory, request):
+    """The user's own is left alone. All the workers share this one, so a declared environment is built once."""
     own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOGITLAB_CACHE", str((own.parent if hasattr(request.config, "workerinput") else own) / "cache"))

@@ -1,4 +1,4 @@
-"""The concept questions. tests/figures/test_concepts_figures.py tries their statements by experiment."""
+"""The concept questions. tests/course/figures/test_concepts.py tries their statements by experiment."""
 
 from logitlab.authoring import Question
 from solutions import concepts

@@ -10,11 +10,16 @@ from logitlab.portable.checking.calling import Outcome, call_all
 from tests.helpers.commands import graded_students
 from tests.helpers.courses import grader_module, solution
 
-model = grader_module("protocol_model")
-Recipe, Study, error_rate, swapped_cost = model.Recipe, model.Study, model.error_rate, model.swapped_cost
-find_leaks = grader_module("protocol_probe").find_leaks
+model = grader_module("variants")
+ProtocolVariant, Study, error_rate, swapped_cost = (
+    model.ProtocolVariant,
+    model.Study,
+    model.error_rate,
+    model.swapped_cost,
+)
+find_leaks = grader_module("probe").find_leaks
 
-RIGHT = Recipe(tie_breaks=[min])
+RIGHT = ProtocolVariant(tie_breaks=[min])
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +57,7 @@ def with_c(choose):
 def test_the_test_set_may_not_settle_a_close_contest(scheme, may_be_random):
     def by_test_loss(study):
         close = study._replace(Cs=close_to_the_best(study))
-        return close.Cs[Recipe(c_scored_on="test").losses(close).argmin()]
+        return close.Cs[ProtocolVariant(c_scored_on="test").losses(close).argmin()]
 
     assert probe(scheme, with_c(by_test_loss), may_be_random)[0] == ["leak-hyperparameter"]
     assert probe(scheme, with_c(lambda study: close_to_the_best(study).min()), may_be_random)[0] == []
@@ -65,7 +70,7 @@ def test_a_solver_that_jitters_in_a_close_contest_is_not_accused(scheme, seed):
 
 
 def test_a_wrong_but_honest_answer_is_not_accused(scheme):
-    assert probe(scheme, Recipe(score=error_rate, final_rows="train", tie_breaks=[max]))[0] == []
+    assert probe(scheme, ProtocolVariant(score=error_rate, final_rows="train", tie_breaks=[max]))[0] == []
 
 
 @pytest.mark.parametrize("leak", ["cv_scaler", "tuning_scaler"])
@@ -73,33 +78,33 @@ def test_a_wrong_but_honest_answer_is_not_accused(scheme):
     "slip", [{"score": error_rate}, {"tuned_on": "train"}, {"tuning_cost": swapped_cost}], ids=lambda slip: [*slip][0]
 )
 def test_a_second_mistake_does_not_hide_a_leak(scheme, leak, slip):
-    answer = Recipe(**{leak: "train+val+test"}, **slip, tie_breaks=[min])
+    answer = ProtocolVariant(**{leak: "train+val+test"}, **slip, tie_breaks=[min])
     assert probe(scheme, answer, may_be_random=False)[0] == ["leak-scaler"]
 
 
 def test_remembering_an_earlier_call_is_not_taken_for_a_leak(scheme):
     calls = []
-    answer = Recipe(threshold=lambda study: calls.append(1) or study.thresholds[min(len(calls), 2)])
+    answer = ProtocolVariant(threshold=lambda study: calls.append(1) or study.thresholds[min(len(calls), 2)])
     assert probe(scheme, answer, may_be_random=False)[0] == ["not-reproducible"]
 
 
 def test_a_random_tie_break_is_caught_though_the_twin_agrees(scheme):
     picks = iter([min, min, min, max])
-    answer = Recipe(tie_breaks=[lambda tied: next(picks, max)(tied)])
+    answer = ProtocolVariant(tie_breaks=[lambda tied: next(picks, max)(tied)])
     assert probe(scheme, answer)[0] == ["not-reproducible"]
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_coin_is_not_taken_for_a_leak(scheme, seed):
     rng = np.random.default_rng(seed)
-    coin = Recipe(threshold=lambda study: study.thresholds[rng.integers(2)])
+    coin = ProtocolVariant(threshold=lambda study: study.thresholds[rng.integers(2)])
     assert probe(scheme, coin)[0] in ([], ["not-reproducible"])
 
 
 def test_a_leak_is_proved_though_lopsided_labels_make_the_answer_raise(scheme):
     def answer(*args):
         assert np.bincount(Study(*args).y_test).min() > 1
-        return tuple(Recipe(final_rows="train+val+test", tie_breaks=[min])(*args).values())
+        return tuple(ProtocolVariant(final_rows="train+val+test", tie_breaks=[min])(*args).values())
 
     assert probe(scheme, answer)[0] == ["leak-training"]
 
@@ -114,7 +119,7 @@ def test_junk_proves_nothing(scheme, junk):
 
 
 def test_a_stopped_process_proves_nothing(scheme):
-    leaky = Recipe(final_rows="train+val+test", tie_breaks=[min])
+    leaky = ProtocolVariant(final_rows="train+val+test", tie_breaks=[min])
     outcomes = call_all(leaky, [case.args for case in scheme.checks[0].cases])
     for made in outcomes, outcomes[:1], []:
         assert find_leaks(lambda calls: [Outcome()] * len(calls), scheme, [made]) == []

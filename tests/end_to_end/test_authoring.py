@@ -10,13 +10,14 @@ import pytest
 
 from logitlab.assignments import open_assignment
 from logitlab.authoring import building
-from logitlab.course import Bank, Course
+from logitlab.course import Course
 from tests.helpers.commands import logitlab, refusal
 from tests.helpers.courses import grader_file
 from tests.helpers.files import ROOT, edit, write
 
 PAGE = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
 SOLUTION, GRADER, SETTINGS = "mine/solutions/ridge.py", f"mine/{grader_file('ridge')}", "mine/course.toml"
+NOTES = "mine/graders/ridge/teaching.toml"
 RIGHT = """
 import numpy as np
 
@@ -41,7 +42,9 @@ INIT, BUILD, AUDIT, CHECK = (shlex.split(line)[1:] for block in blocks("sh") for
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    folder = write(tmp_path_factory.mktemp("author"), {SETTINGS: "", **files_of("Add an exercise")})
+    folder = write(
+        tmp_path_factory.mktemp("author"), {SETTINGS: "", **files_of("Add an exercise"), **files_of("Teaching notes")}
+    )
     run = logitlab(*BUILD, cwd=folder)
     assert run.returncode == 0, run.stderr
     return folder
@@ -53,6 +56,7 @@ def desk(built, tmp_path):
 
 
 def add_question(desk):
+    edit(desk / NOTES, None, '[penalty-helps-training]\ntitle = "A title"\nadvice = "Some advice."')
     for name, code in files_of("Concept questions").items():
         edit(desk / name, None, code)
 
@@ -94,14 +98,12 @@ def test_the_question_is_audited_and_marked(desk):
     assert (mark["score"], mark["pitfalls"]) == (0, ["penalty-helps-training"])
 
 
-def test_init_copies_the_course_with_a_private_seed(tmp_path, monkeypatch, desk):
+def test_init_copies_the_course_with_a_private_seed(tmp_path, desk):
     """The small course stands in for the bundled one, whose bank is slow to draw."""
-    (desk / "mine/plots").mkdir()
-    monkeypatch.setattr(building, "open_assignment", lambda: open_assignment(desk / "mine"))
-    building.copy_course(tmp_path / "mine")
+    building.copy_course(Course.open(desk / "mine"), tmp_path / "mine")
     settings = tomllib.loads((tmp_path / SETTINGS).read_text(encoding="utf-8"))
     assert settings["points"] == {"fit_ridge": 2}
-    assert Bank.of(Course.open(tmp_path / "mine")).digest != Bank.of(Course.open(desk / "mine")).digest
+    assert open_assignment(tmp_path / "mine").bank.digest != open_assignment(desk / "mine").bank.digest
     assert logitlab("check", "mine/solutions", "--course", "mine", cwd=tmp_path).returncode == 0
 
 
@@ -115,7 +117,7 @@ def test_a_thin_bank_is_topped_up(desk):
     """The wrong answer is right on just the cases that were first drawn."""
 
     def penalties():
-        [check] = Bank.of(Course.open(desk / "mine")).scheme("fit_ridge").checks
+        [check] = open_assignment(desk / "mine").bank.scheme("fit_ridge").checks
         return [case.args[-1] for case in check.cases]
 
     edit(desk / GRADER, "cases=50", "cases=2")
@@ -135,6 +137,9 @@ FAULTS = {
     "an uncaught mistake": (GRADER, "+ lam)", "+ lam * np.eye(len(X.T)))", "catches penalty-everywhere"),
     "a misnamed mistake": (GRADER, None, TWINS, "as ['penalty-everywhere', 'one', 'two']"),
     "a surviving mutant": (SOLUTION, "X.T @ y)", "X.T @ y) * 1", "X.T @ y) / 1` passes"),
+    "a note for no pitfall": (NOTES, "everywhere]", "everywere]", "Did you mean 'penalty-everywhere'?"),
+    "a pitfall with no note": (NOTES, "penalty-everywhere", "imprecise", "penalty-everywhere has no note"),
+    "an empty note": (NOTES, "A penalty on every entry", " ", "has an empty title or advice"),
     "a stale equivalent": (GRADER, None, "fit_ridge.equivalent('a -> b', 'Why.')", "`a -> b` is listed as equivalent"),
 }
 
@@ -166,10 +171,13 @@ BREAKAGES = {
     "a setting in a table": (SETTINGS, None, "[points]\nseed = 1", "Move it above the first [table]"),
     "a syntax error": (GRADER, "def problems(draw, rng):", "def problems(draw, rng)", "line 9: SyntaxError"),
     "an exception": (GRADER, "rng.uniform", "rng.unifrom", "line 11: AttributeError"),
+    "an impossible strategy": (GRADER, "problems(), cases", "st.floats(9, 3), cases", "line 15: InvalidArgument"),
+    "a sound answer that raises": (GRADER, None, "fit_ridge.sound(lambda X, y, lam: X.nope)", "line 23: on fit_ridge("),
+    "a second declaration": (GRADER, None, "again = Exercise(ridge.fit_ridge)", "is also declared in"),
     "an exit": (GRADER, "@drawn", "raise SystemExit\n@drawn", "line 8: SystemExit"),
     "no points": (GRADER, "points=2", "points=0", "Give it a positive number"),
     "a missing function": (GRADER, "ridge.fit_ridge", "ridge.fit_lasso", "has no attribute 'fit_lasso'"),
-    "a solution that raises": (SOLUTION, "np.eye(", "np.eyes(", "has no attribute 'eyes'"),
+    "a solution that raises": (SOLUTION, "np.eye(", "np.eyes(", "line 12: on fit_ridge("),
 }
 
 
@@ -182,6 +190,23 @@ def assert_one_line(run, *parts):
 def test_a_broken_course_gets_one_line(desk, name, old, new, fix):
     edit(desk / name, old, new)
     assert_one_line(logitlab(*CHECK, cwd=desk), name, fix)
+
+
+PROBES = {"return 1 / 0": "line 25: ZeroDivisionError", "return ['leak']": "line 23: the probe returned 'leak'"}
+
+
+@pytest.mark.parametrize(("body", "cause"), PROBES.items())
+def test_a_broken_probe_gets_one_line_in_the_audit(desk, body, cause):
+    edit(desk / GRADER, None, f"@fit_ridge.probe\ndef broken(call, scheme, outcomes):\n    {body}")
+    logitlab(*BUILD, cwd=desk)
+    assert_one_line(logitlab(*AUDIT, cwd=desk), GRADER, cause)
+
+
+def test_a_note_that_stands_twice_is_found_and_a_deleted_units_shared_note_is_not(desk):
+    write(desk, {SETTINGS: "units = ['lasso']", "mine/graders/shared/teaching.toml": (desk / NOTES).read_text()})
+    edit(desk / "mine/graders/shared/teaching.toml", None, '[of-lasso]\ntitle = "A title"\nadvice = "Some advice."')
+    run = logitlab(*AUDIT, cwd=desk)
+    assert "[penalty-everywhere] is also in" in run.stdout and "1 faults" in run.stdout
 
 
 def test_a_missing_solution_gets_one_line(desk):

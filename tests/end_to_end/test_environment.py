@@ -20,8 +20,6 @@ from tests.helpers.nbgrader import Classroom
 from tests.helpers.results import column, passed, results_in, students_in
 from tests.helpers.work import DATED_SIGMOID, SIGMOID_BODY, with_sigmoid
 
-pytestmark = pytest.mark.usefixtures("environment_cache")
-
 NESTED_QUOTES = with_sigmoid('print(f"{dict(a=1)["a"]}")\n' + SIGMOID_BODY)
 NEWER = "python>=3.12"
 
@@ -148,7 +146,7 @@ def test_a_new_package_ends_the_reuse_of_a_mark(tmp_path):
 def old_course(tmp_path_factory):
     """The whole course, on older libraries."""
     folder = tmp_path_factory.mktemp("course")
-    for name in ("solutions", "graders", "exercises", "plots"):
+    for name in ("solutions", "graders", "exercises"):
         (folder / name).symlink_to(ROOT / name)
     (folder / "course.toml").write_text((ROOT / "course.toml").read_text() + OLD_LIBRARIES)
     return folder

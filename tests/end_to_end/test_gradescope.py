@@ -163,7 +163,6 @@ def test_a_library_that_the_image_lacks_is_no_mark(root):
     assert 'packages = ["numpy<2", "tqdm"]' in log
 
 
-@pytest.mark.usefixtures("environment_cache")
 def test_a_declared_environment_is_built_into_the_image(tmp_path):
     with image("--only", "sigmoid", "--course", odds_course(tmp_path, OLD_LIBRARIES)) as root:
         assert "numpy==1.26.4" in (root / "source" / "environment.txt").read_text()

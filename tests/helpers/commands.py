@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import subprocess
 import sys
-import sysconfig
 from importlib import import_module
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -36,7 +35,6 @@ def _main(line, cwd, env, outputs):
         with Path(path).open("a") as file:
             os.dup2(file.fileno(), descriptor)
     sys.argv = line
-    sys.path[:] = [path for path in sys.path if path != sysconfig.get_path("scripts")]  # as under `python -m`
     import_module(MAINS[line[0]]).main()
 
 

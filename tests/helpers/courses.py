@@ -6,17 +6,19 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from logitlab.course import Bank, Course
-from tests.helpers.files import ROOT, write
+from logitlab.authoring.building import build_course
+from logitlab.course import Course
+from logitlab.course.bank import Store
+from tests.helpers.files import ROOT, contents_of, write
 
 COURSE = Course.open()
 UNITS = COURSE.units
 
 LESSONS = "graders/teaching.toml"
 GRADER_MODULES = {
-    "precision": "graders.precision",
-    "protocol_model": "graders.protocol_model",
-    "protocol_probe": "graders.protocol_probe",
+    "float32": "graders.shared.float32",
+    "variants": "graders.protocol.variants",
+    "probe": "graders.protocol.probe",
 }
 TINY_GRADER = """
 from logitlab.authoring import Exercise, drawn
@@ -33,7 +35,7 @@ for exercise in sigmoid, probability_to_odds, odds_to_probability:
 
 
 def grader_file(unit):
-    return f"graders/test_{unit}.py"
+    return f"graders/{unit}/test_{unit}.py"
 
 
 def bank_file(unit):
@@ -55,8 +57,9 @@ def odds_course(folder, settings=""):
 
 @cache
 def _odds_files():
-    public = [public_file(name) for name, listing in Bank.of(COURSE).listings.items() if listing.unit == "odds"]
-    names = [*COURSE.sources("odds"), "exercises/odds.py", bank_file("odds"), *public]
+    bank = Store.of(COURSE).read("odds")
+    names = [*bank.wording.sources.files, "exercises/odds.py", bank_file("odds"), "graders/wording/odds.json"]
+    names += [public_file(listing.name) for listing in bank.index.exercises]
     return {name: (ROOT / name).read_bytes() for name in names}
 
 
@@ -69,8 +72,8 @@ def tiny_course(folder, settings=""):
 def _tiny_files():
     files = {"solutions/odds.py": solution("odds"), grader_file("odds"): TINY_GRADER, "course.toml": ""}
     with TemporaryDirectory() as name:
-        Bank.of(Course.open(folder := write(Path(name), files)))
-        return files | {bank_file("odds"): (folder / bank_file("odds")).read_bytes()}
+        build_course(Course.open(write(Path(name), files)))
+        return contents_of(Path(name))
 
 
 def solution(unit):

@@ -25,6 +25,11 @@ def write(path, content, encoding="utf-8"):
     return path
 
 
+def contents_of(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
 def edit(path, old, new):
     """Replace `old`, or append if it is None."""
     text = path.read_text(encoding="utf-8")

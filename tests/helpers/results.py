@@ -64,7 +64,7 @@ def as_the_first_release_wrote_it(out):
     with _altering(out) as results:
         del results["chosen"], results["unfinished"]
         for student in results["students"]:
-            del student["own_name"], student["former_ids"], student["stale"], student["doubt"]
+            del student["own_name"], student["is_certain"], student["former_ids"], student["stale"], student["doubt"]
 
 
 def mark(score=POINTS, **fields):

@@ -19,7 +19,7 @@ def teaching_faults(assignment: Assignment) -> Iterator[str]:
             if pitfall not in pitfalls:
                 if path.parent.name in course.units or not course.deleted_units:  # or it may be a deleted unit's
                     yield f"{path}: {unknown('pitfall', pitfall, pitfalls)} Mend the id, or remove the note."
-            elif (home := homes.setdefault(pitfall, path)) != path:
+            elif (home := homes.setdefault(pitfall, path)) != path and path.parent != course.graders:
                 yield f"{path}: [{pitfall}] is also in {home}. Remove one."
             elif not (note.title.strip() and note.advice):
                 yield f"{path}: [{pitfall}] has an empty title or advice. Write it."

@@ -67,7 +67,7 @@ def _pending(course: Course, stored: Mapping[str, UnitBank | None]) -> dict[str,
     banks = {unit: bank for unit, bank in cached.items() if bank and bank.is_current(course, unit, course.seed)}
     for unit, bank in _renew(course, course.seed, {u: [stored[u], cached[u]] for u in stored if u not in banks}):
         with suppress(UsageError, OSError):  # without a cache, it is only slower
-            cache_folder(course).mkdir(0o700, parents=True, exist_ok=True)
+            (cache_folder(course) / PENDING).mkdir(0o700, parents=True, exist_ok=True)
             _cache(course, stored[unit]).write(unit, bank)
         banks[unit] = bank
     return banks

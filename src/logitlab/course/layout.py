@@ -60,7 +60,8 @@ class Course(Settings):
 
     @property
     def teaching_files(self) -> list[Path]:
-        return [*self.graders.glob(TEACHING), *sorted(self.graders.glob(f"*/{TEACHING}"))]
+        """The last, for the whole course, overrules the others."""
+        return [*sorted(self.graders.glob(f"*/{TEACHING}")), *self.graders.glob(TEACHING)]
 
     @property
     def secrets(self) -> list[Path]:

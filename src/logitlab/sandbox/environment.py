@@ -110,7 +110,8 @@ def declaration(needs: Collection[str]) -> str:
 
 
 def _own() -> Interpreter:
-    known = {*sysconfig.get_paths().values(), *site.getsitepackages(), site.getusersitepackages()}
+    folders = (sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib"))
+    known = {*folders, *site.getsitepackages(), site.getusersitepackages()}
     for name in ("numpy", "scipy", "sklearn", "logitlab"):
         if (spec := find_spec(name)) and spec.origin:
             known.add(str(Path(spec.origin).parents[1]))

@@ -23,7 +23,7 @@ def test_an_example_fails_the_solution_in_float32(name):
     exercise = EXERCISES[name]
     calls = [each if isinstance(each, tuple) else (each,) for check in exercise.checks for each in check.examples]
     exact = call_all(exercise.ties or (lambda *args: [exercise.solution(*args)]), calls)
-    narrow = call_all(grader_module("precision").in_float32(exercise.solution), calls)
+    narrow = call_all(grader_module("float32").in_float32(exercise.solution), calls)
     assert not any(outcome.failure for outcome in exact + narrow)
     matches = [best_match(got, right.value, exercise.tolerance) for got, right in zip(narrow, exact, strict=True)]
     assert min(matches).level < Level.RIGHT

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from plots.fraud_lab import fraud_lab
+from graders.shared.plots import fraud_lab
 from solutions import decisions, evaluation, fitting, loss, odds, protocol
 
 

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 import pytest
 
 from logitlab.assignments import open_assignment
-from logitlab.grading.teaching import read_lessons
+from logitlab.course.teaching import teaching_notes
 from logitlab.portable.checking.general import GENERAL
 from tests.helpers.commands import grade, logitlab
-from tests.helpers.courses import LESSONS, odds_course
-from tests.helpers.files import ROOT, write
+from tests.helpers.courses import COURSE, LESSONS, odds_course
+from tests.helpers.files import write
 from tests.helpers.results import made_up, mark, report, student
 from tests.helpers.work import script, with_sigmoid
 
@@ -49,7 +49,7 @@ def test_a_faulty_lesson_is_refused_before_grading(tmp_path, text):
 
 def test_every_pitfall_of_the_course_has_a_lesson():
     named = {pitfall for listing in open_assignment().catalogue.values() for pitfall in listing.pitfalls}
-    assert (named | set(GENERAL)) - set(read_lessons(ROOT / LESSONS)) == set()
+    assert (named | set(GENERAL)) - set(teaching_notes(COURSE)) == set()
 
 
 def test_a_folder_without_results_is_refused(tmp_path):
