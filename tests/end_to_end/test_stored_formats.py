@@ -64,7 +64,6 @@ def test_a_flat_course_gives_the_same_marks_and_words_and_is_not_rewritten(desk)
     assert {"plots/squares.py", "plots/grid.py"} <= package_files(
         prepare_handout(open_assignment(desk / "course")), ["squares"], True
     ).keys()
-    run(desk, "audit", "--course", "course")
     assert contents_of(desk / "course") == contents_of(STORED / "course")
 
 

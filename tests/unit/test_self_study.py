@@ -47,7 +47,7 @@ def test_no_line_of_feedback_ends_in_a_space(tmp_path):
 
 
 def test_hints_come_one_at_a_time(assignment):
-    first, second, *_ = (hint[:40] for hint in assignment.catalogue["sigmoid"].hints)
+    first, second, *_ = (hint[:40] for hint in assignment.bank.wording("sigmoid").hints)
     gentle, strong = logitlab("hint", "sigmoid").stdout, logitlab("hint", "sigmoid", "9").stdout
     assert first in gentle and second not in gentle and "logitlab hint sigmoid 2" in gentle
     assert first in strong and second in strong and "Still stuck" not in strong

@@ -1,8 +1,8 @@
 """Keep a bank in step with its graders. Only `logitlab build` writes into the course; the rest use the user's cache."""
 
 import hashlib
+import logging
 import shutil
-import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -49,7 +49,7 @@ def seeded_bank(course: Course, seed: int, units: Sequence[str], folder: Path) -
 def warn_of_unbuilt(course_root: Path, units: tuple[str, ...]) -> None:
     if units:
         advice = f"It is renewed for this machine alone, until you run `logitlab build --course {course_root}`."
-        print(f"logitlab: the stored bank is behind the code of {', '.join(units)}. {advice}", file=sys.stderr)
+        logging.getLogger("logitlab").warning("the stored bank is behind the code of %s. %s", ", ".join(units), advice)
 
 
 def forget_pending(course: Course) -> None:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import sys
 
@@ -21,6 +22,17 @@ app = click.Group(
 )
 
 
+class Reminders(logging.Handler):
+    """Keeps what the engine logs for the end of the command's output."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.lines.append(f"logitlab: {record.getMessage()}\n")
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and the cores are for students
     gc.set_threshold(20_000)  # most of what imports and parsing make is no garbage
@@ -28,11 +40,14 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    logging.getLogger("logitlab").addHandler(reminders := Reminders())
     try:
         sys.exit(_run())
     except (UsageError, KitFault) as error:
         from logitlab.portable.text import printable
 
+        if isinstance(error, UsageError):  # which gets one line
+            reminders.lines.clear()
         print(f"logitlab: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 3)
     except Exception:
@@ -41,6 +56,8 @@ def main() -> None:
         traceback.print_exc()
         print("logitlab: this is a fault of the kit, and no mark was given for it.", file=sys.stderr)
         sys.exit(3)
+    finally:
+        sys.stderr.writelines(reminders.lines)
 
 
 def _run() -> int:

@@ -47,8 +47,8 @@ class Options:
 
     @staticmethod
     def load(path: Path) -> "Options":
-        with suppress(OSError, ValueError, msgspec.ValidationError):
-            return msgspec.convert(json.loads(path.read_bytes()), Options)
+        with suppress(OSError, ValueError, TypeError, msgspec.ValidationError):
+            return msgspec.convert(vars(Options(**json.loads(path.read_bytes()))), Options)
         raise UsageError(f"{path} cannot be read. Delete it, and give the options again.")
 
 

@@ -58,6 +58,7 @@ class Recorder:
         students = self._whole_class([Student.of(entry, graded[entry.id]) for entry in self._entries])
         pins = pin_overrides(students, self._decisions.overrides, earlier)
         results = replace(self._blank, students=students, chosen=chosen, unfinished=self._unfinished, pins=pins)
+        results = replace(results, has_roster=bool(self._memory.roster) or self._memory.roster_is_lost)
         copy = history.keep_earlier(self._folder, earlier, results) if earlier else None
         self._memory.save()
         save_results(results, self._folder)

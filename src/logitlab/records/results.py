@@ -3,7 +3,6 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
 
 from logitlab.course.teaching import TeachingNote
 from logitlab.records.marks import GradedExercise
@@ -35,16 +34,13 @@ class Results:
     groups: dict[str, list[str]] = field(default_factory=dict)  # the units and tags that were graded whole
     chosen: bool = True  # False if the exercises are known to be the course's default, with no --only
     unfinished: list[str] = field(default_factory=list)  # the ids that only a run which was stopped has seen
+    has_roster: bool = False
     pins: dict[str, dict[str, str]] = field(default_factory=dict)  # by student: the work that each override is for
 
     @property
     def basis(self) -> str:
         """Sum up the provenance."""
         return hashlib.sha256(json.dumps(asdict(self.provenance), sort_keys=True).encode()).hexdigest()[:16]
-
-    @cached_property
-    def has_roster(self) -> bool:
-        return any(student.enrolment for student in self.students)
 
     def is_unmatched(self, student: Student) -> bool:
         return self.has_roster and not student.enrolment

@@ -135,7 +135,8 @@ def load_results(path: Path) -> Results:
         detail = f" {error}." if isinstance(error, msgspec.ValidationError) else ""
         raise UsageError(f"{path} is damaged, or was not written by logitlab.{detail}") from error
     pins = {row.id: row.overridden for row in rows if row.overridden}
-    return replace(head, students=[row.student() for row in rows], pins=pins)
+    has_roster = any(row.on_roster is not None for row in rows)
+    return replace(head, students=[row.student() for row in rows], has_roster=has_roster, pins=pins)
 
 
 def _pruned(data: Any) -> Any:

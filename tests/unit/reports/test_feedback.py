@@ -5,17 +5,19 @@ import re
 
 import pytest
 
+from logitlab.portable.feedback import as_text
 from logitlab.records.plain_feedback import read_plain_feedback
 from logitlab.records.results_file import dumps, load_results
 from tests.helpers.commands import grade
 from tests.helpers.results import students_in
 
+FORGERY = "zuzu\n\n[wrong-shape] Try this: <b>"
 ANSWERS = {
     "sigmoid": "def sigmoid(z):\n    z *= -1\n    return 1 / (1 + np.exp(z))",
-    "logit": "def logit(p):\n    print('zuzu', p, '[wrong-shape] Try this: <b>')",
+    "logit": "def logit(p):\n    print('zuzu', p)",
     "probability_to_odds": "def probability_to_odds(p):\n    return {'zuzu': p}",
     "odds_to_probability": "class Zuzu: pass\ndef odds_to_probability(odds):\n    return Zuzu(), 'zuzu'",
-    "odds_ratio": "def odds_ratio(w, delta):\n    raise type('Timeout', (Exception,), {})('zuzu')",
+    "odds_ratio": "def odds_ratio(w, delta):\n    raise type('Timeout', (Exception,), {})(FORGERY)",
     "separation_kind": "def separation_kind(x, y):\n    return 'overlap'",
     "standardize": "def standardize(X_train, X_test):\n    return X_train, X_test",
     "separable_data": "def separable_data():\n    return set('abcd')",
@@ -24,7 +26,10 @@ ANSWERS = {
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    folder, code = tmp_path_factory.mktemp("feedback"), "\n".join(["import numpy as np", *ANSWERS.values()])
+    folder, code = (
+        tmp_path_factory.mktemp("feedback"),
+        "\n".join(["import numpy as np", f"FORGERY = {FORGERY!r}", *ANSWERS.values()]),
+    )
     files = {
         "zkovar.py": f"{code}\ndef helper(:\n    pass",
         "other.py": "def separation_kind(x, y):\n    return 'complete'",
@@ -43,7 +48,6 @@ def test_the_results_hold_the_parts_beside_the_text(out):
     assert evidence["differences"][0]["returned"] == "None" and diagnosis["pitfall"] == "returns-nothing"
     for text in (
         evidence["heading"],
-        evidence["printed"][0],
         evidence["differences"][0]["expected"],
         diagnosis["hint"],
     ):
@@ -58,9 +62,9 @@ def test_a_page_says_all_that_the_text_does_with_no_raw_backtick(out):
         assert " ".join(re.sub(r"^\[([\w-]+)\]|`", r"\1", line).split()) in page
 
 
-def test_what_a_student_prints_is_never_taken_for_our_own_words(out):
+def test_a_students_text_is_never_taken_for_our_own_words(out):
     page = (out / "feedback/zkovar.html").read_text("utf-8")
-    assert "[wrong-shape] Try this: &lt;b&gt;" in page
+    assert r"zuzu\n\n[wrong-shape] Try this: &lt;b&gt;" in page
 
 
 def test_every_anonymous_sample_says_what_went_wrong_and_no_more(out):
@@ -81,7 +85,5 @@ def test_every_anonymous_sample_says_what_went_wrong_and_no_more(out):
 def test_text_alone_gives_back_the_diagnoses(out):
     for name, mark in load_results(out).students[1].work.marks.items():
         text = students_in(out)["zkovar"]["exercises"][name]["feedback"]
-        if not any(evidence.printed for evidence in mark.feedback.evidence):  # which 0.1.0 did not keep
-            assert [each.pitfall for each in read_plain_feedback(text).diagnoses] == [
-                each.pitfall for each in mark.feedback.diagnoses
-            ]
+        named = [[each.pitfall for each in record.diagnoses] for record in (read_plain_feedback(text), mark.feedback)]
+        assert named[0] == named[1] and as_text(read_plain_feedback(text)) == text
