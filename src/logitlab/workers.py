@@ -122,8 +122,8 @@ def _serve(pipe: Connection, lifeline: Connection, inherited: Connection | None)
         while True:
             item = pipe.recv()
             try:
-                reply: tuple[Any, Exception | None] = job(item), None
-            except Exception as error:
+                reply: tuple[Any, BaseException | None] = job(item), None
+            except BaseException as error:  # or the command would wait for ever
                 error.add_note(traceback.format_exc())
                 reply = None, error
             pipe.send(reply)

@@ -239,7 +239,7 @@ def test_where_there_is_no_fork_the_marks_are_the_same(tmp_path):
     """The path of macOS and Windows: a new interpreter for each process, and limits by the watchdog alone."""
     from logitlab.assignments import open_assignment
     from logitlab.grading import Grader
-    from logitlab.intake import single_entry
+    from logitlab.intake import fetch, single_entry
     from logitlab.sandbox.host import Sandbox
 
     course = odds_course(tmp_path / "course", "[limits]\nseconds = 1\nmemory_mb = 100")
@@ -249,7 +249,7 @@ def test_where_there_is_no_fork_the_marks_are_the_same(tmp_path):
         grader.sandbox = grader.enter_context(Sandbox(["none"], fork=False))
         for status, body in bodies.items():
             path = write(tmp_path, {"work.py": with_sigmoid(body)}) / "work.py"
-            marks = grader.grade(single_entry(path)).exercises
+            marks = grader.grade(fetch(single_entry(path))).marks
             assert [mark.status for mark in marks.values()] == [status, "passed", "passed"]
 
 

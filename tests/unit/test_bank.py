@@ -8,6 +8,8 @@ import pytest
 
 from logitlab.assignments import open_assignment
 from logitlab.authoring.drawing import key_of
+from logitlab.authoring.loading import load_unit
+from logitlab.course import Course
 from tests.helpers.commands import check, logitlab, refusal
 from tests.helpers.courses import bank_file
 from tests.helpers.files import contents_of, edit, write
@@ -120,6 +122,66 @@ def test_only_a_changed_check_is_drawn_again(built, course, file, old, new, chan
     edit(course / file, old, new)
     before, after = inputs(built), inputs(course)
     assert after[1 - changed] == before[1 - changed] and after[changed] != before[changed]
+
+
+STRATEGIES = {
+    "indentation": ("def f(x):\n    if x > 5:\n        x += 1\n{}return x + 1\n    return x", "        ", "    "),
+    "a bound near 1": ("def f(x, top=1 - {}):\n    return top * x", "1e-12", "1e-15"),
+    "a type": ("KIND = {}\ndef f(x):\n    return float(KIND(x))", "float", "int"),
+    "an object": (
+        "class K:\n    def __init__(self, k):\n        self.k = k\nk = K({})\nf = lambda x: k.k * x",
+        "2",
+        "3",
+    ),
+    "a space": ("f = lambda x: len({}) * x", "'ab'", "'ab '"),
+}
+
+
+@pytest.mark.parametrize(("code", "old", "new"), STRATEGIES.values(), ids=STRATEGIES)
+def test_a_small_change_to_a_strategy_is_noticed(course, code, old, new):
+    def fingerprint(value):
+        write(course / GRADER, f"{COURSE[GRADER]}{code.format(value)}\nline.check('more', st.floats(1, 9).map(f))")
+        return load_unit(Course.open(course), "lines")[0].fingerprints[-1]
+
+    assert fingerprint(old) == fingerprint(old) != fingerprint(new)
+
+
+def test_a_check_is_the_same_wherever_the_course_lies(course, tmp_path):
+    reads = "HERE = Path(__file__).parent\nf = lambda x: x * len(HERE.name) * len(Path(__file__).name)"
+    edit(course / GRADER, None, f"from pathlib import Path\n{reads}\nline.check('more', st.floats(1, 9).map(f))")
+    here, there = (
+        load_unit(Course.open(each), "lines")[0] for each in (course, shutil.copytree(course, tmp_path / "b"))
+    )
+    assert here.fingerprints == there.fingerprints
+
+
+def test_checks_with_one_strategy_keep_their_own_inputs_when_they_change_places(course):
+    twins = [f"line.check('{name}', st.floats(20, 30), cases=3, weight={len(name)})" for name in ("one", "other")]
+    write(course / GRADER, "\n".join([COURSE[GRADER], *twins]))
+    one, other = inputs(course)[2:]
+    write(course / GRADER, "\n".join([COURSE[GRADER], *reversed(twins)]))
+    assert inputs(course)[2:] == [other, one] != [one, other]
+
+
+def test_a_checks_name_that_the_solution_uses_is_code_there(course):
+    edit(course / SOLUTION, "* x", '* x * len("small numbers") / 13')
+    assert slope(course) == pytest.approx(2)
+    edit(course / SOLUTION, "small numbers", "negative numbers")
+    assert slope(course) == pytest.approx(2 * 16 / 13)
+
+
+def test_a_file_that_is_saved_during_a_renewal_counts(course):
+    saves = f"Path({str(course / SOLUTION)!r}).write_text({COURSE[SOLUTION].replace('* x', '* x * 2')!r})"
+    edit(course / GRADER, None, f"from pathlib import Path\n{saves}")
+    assert slope(course) == pytest.approx(4)
+
+
+def test_an_authors_own_tests_are_no_part_of_grading(course):
+    write(course / "graders/lines/test_own.py", "import pytest\npytest.importorskip('nope')\ndef test_it(): pass")
+    run = logitlab("list", "--course", course)
+    assert (run.returncode, run.stderr) == (0, "")
+    edit(course / GRADER, None, "import pytest\npytest.importorskip('nope')")
+    assert "test_lines.py, line 14: Skipped" in refusal(logitlab("list", "--course", course))
 
 
 def test_a_new_check_or_example_leaves_the_drawn_inputs_and_build_stores_what_was_graded_on(built, course):

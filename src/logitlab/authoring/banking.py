@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from logitlab.authoring.drawing import Inputs, draw_scheme, key_of
 from logitlab.authoring.exercise import Exercise
@@ -10,12 +9,27 @@ from logitlab.authoring.fingerprints import behaviour
 from logitlab.authoring.loading import blaming, load_unit, noting_sources
 from logitlab.course import Course, Listing
 from logitlab.course.bank import FORMAT, Index, Origin, Sources, UnitBank
+from logitlab.errors import UsageError
 from logitlab.portable.checking.scheme import Scheme, Wording
+
+ATTEMPTS = 4
 
 
 def bank_unit(
     course: Course, seed: int, earlier: Mapping[str, Sequence[UnitBank]], redraw: Collection[str], unit: str
 ) -> UnitBank:
+    """Start again if a file is saved meanwhile, since the bank would pass for that of the new code."""
+    known = [file for bank in earlier[unit] if bank.wording for file in bank.wording.sources.files]
+    for _ in range(ATTEMPTS):
+        before = {file: course.digest([file]) for file in [*course.code_files, *known]}
+        bank = _bank_unit(course, seed, earlier[unit], redraw, unit)
+        assert bank.wording
+        if all(before[file] == course.digest([file]) for file in bank.wording.sources.files if file in before):
+            return bank
+    raise UsageError(f"The files of {unit} keep changing while its bank is made. Does its code write to them?")
+
+
+def _bank_unit(course: Course, seed: int, earlier: Sequence[UnitBank], redraw: Collection[str], unit: str) -> UnitBank:
     with noting_sources(course) as imported:
         exercises = load_unit(course, unit)
     wording = {exercise.name: exercise.wording for exercise in exercises}
@@ -23,7 +37,7 @@ def bank_unit(
     index = Index(FORMAT, seed, [_listing(exercise, unit) for exercise in exercises], origins)
     redrawn = {listing.name for listing in index.exercises if listing.labels.intersection(redraw)}
 
-    for bank in (bank for bank in earlier[unit] if bank.wording and not redrawn):
+    for bank in (bank for bank in earlier if bank.wording and not redrawn):
         assert bank.wording
         sources = _sources(course, {*imported, *bank.wording.sources.files}, wording)
         if bank.index.format == 1 and bank.is_current(course, unit, seed):
@@ -35,19 +49,16 @@ def bank_unit(
     with noting_sources(course) as read:
         for exercise in exercises:
             with blaming(course, exercise.place):
-                kept = {} if exercise.name in redrawn else _kept_inputs(exercise, earlier[unit])
+                kept = {} if exercise.name in redrawn else _kept_inputs(exercise, earlier)
                 schemes.append(draw_scheme(course, exercise, seed, kept))
     return UnitBank.pack(index, schemes, _sources(course, imported | read, wording), wording)
 
 
 def _sources(course: Course, files: Collection[str], wording: Mapping[str, Wording]) -> Sources:
-    """A single word may have a meaning in the code too, so only phrases count as mere wording."""
-    texts = [
-        [*w.checks, *w.hints, *(t for each in w.pitfalls.values() for t in each.values())] for w in wording.values()
-    ]
-    phrases = {text for text in chain(*texts) if " " in text}
+    of_pitfalls = (text for each in wording.values() for pitfall in each.pitfalls.values() for text in pitfall.values())
+    texts = {*of_pitfalls, *(text for each in wording.values() for text in [*each.checks, *each.hints])}
     names = sorted(files)
-    return Sources(names, course.digest(names), behaviour([course.root / name for name in names], phrases))
+    return Sources(names, course.digest(names), behaviour([course.root / name for name in names], texts))
 
 
 def _listing(exercise: Exercise, unit: str) -> Listing:
@@ -70,18 +81,21 @@ def _origins(exercise: Exercise) -> list[Origin]:
 
 
 def _kept_inputs(exercise: Exercise, banks: Sequence[UnitBank]) -> dict[int, Inputs]:
-    """Return the drawn inputs of each check that is stored, by its position. Its strategy tells which check it is."""
-    kept = {}
+    """Return the drawn inputs of each check that is stored, by its position.
+
+    Its strategy tells which check it is. Among checks with one strategy, its name does, or else its order.
+    """
+    kept: dict[int, Inputs] = {}
     for bank in (bank for bank in reversed(banks) if exercise.name in (each.name for each in bank.index.exercises)):
         scheme = bank.scheme(exercise.name)
         origins = bank.index.origins.get(exercise.name) or list(_guessed_origins(exercise, scheme))
-        drawn = {
-            origin.strategy: check.cases[origin.examples :]
-            for check, origin in zip(scheme.checks, origins, strict=True)
-        }
-        for position, fingerprint in enumerate(exercise.fingerprints):
-            if fingerprint and fingerprint in drawn and len(scheme.parameters) == len(exercise.parameters):
-                kept[position] = [case.args for case in drawn[fingerprint]]
+        stored = dict(enumerate(origins)) if len(scheme.parameters) == len(exercise.parameters) else {}
+        plans = {position: each for position, each in enumerate(exercise.fingerprints) if each}
+        pairs = [(new, old) for new in plans for old in stored if stored[old].strategy == plans[new]]
+        for new, old in sorted(pairs, key=lambda pair: exercise.checks[pair[0]].name != scheme.checks[pair[1]].name):
+            if new in plans and old in stored:
+                del plans[new]
+                kept[new] = [case.args for case in scheme.checks[old].cases[stored.pop(old).examples :]]
     return kept
 
 

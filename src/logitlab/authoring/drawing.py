@@ -81,8 +81,9 @@ class CaseMaker:
         plan, fingerprint = self.exercise.checks[position], self.exercise.fingerprints[position]
         if plan.strategy is None:
             return []
+        twins = self.exercise.fingerprints[:position].count(fingerprint)
         for attempt in range(ATTEMPTS):
-            label = f"{self.seed} {round_} {self.exercise.name} {fingerprint} {attempt}"
+            label = f"{self.seed} {round_} {self.exercise.name} {fingerprint} {twins} {attempt}"
             with blaming(self.course, plan.place):
                 draws = draw_values(
                     plan.strategy, plan.cases, int.from_bytes(hashlib.sha256(label.encode()).digest()[:8])

@@ -2,10 +2,10 @@
 
 import inspect
 import traceback
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from logitlab.authoring.fingerprints import fingerprint
@@ -113,13 +113,8 @@ class Exercise:
     @cached_property
     def fingerprints(self) -> list[str | None]:
         """For each check that draws inputs, what tells it from the others, and from itself once it has changed."""
-        seen = Counter[str]()
-
-        def numbered(plan: CheckPlan) -> str:
-            seen[digest := fingerprint((plan.strategy, plan.cases), ignored=Exercise)] += 1
-            return f"{digest}-{seen[digest]}"
-
-        return [None if plan.strategy is None else numbered(plan) for plan in self.checks]
+        digest = partial(fingerprint, root=Path(self.solution.__code__.co_filename).parents[1], ignored=Exercise)
+        return [None if plan.strategy is None else digest((plan.strategy, plan.cases)) for plan in self.checks]
 
     def check(
         self,

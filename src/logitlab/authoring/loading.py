@@ -90,9 +90,9 @@ def blaming(course: Course, default: Path | str) -> Iterator[None]:
     """Turn an exception in the course's code into one line that names the file and line, or else `default`."""
     try:
         yield
-    except (UsageError, KitFault, MachineFault):
+    except (UsageError, KitFault, MachineFault, KeyboardInterrupt):
         raise
-    except (Exception, SystemExit) as raised:
+    except BaseException as raised:  # as `sys.exit` and `pytest.skip` raise
         error: BaseException = raised
         while isinstance(error, BaseExceptionGroup):  # Hypothesis gathers those that it meets
             error = error.exceptions[0]

@@ -51,7 +51,7 @@ def init(folder: Path, seed: int | None) -> None:
 @click.command()
 @options.course
 @options.only
-@click.option("--redraw", is_flag=True, help="Draw new inputs, even for checks that have not changed.")
+@click.option("--redraw", is_flag=True, help="Draw the inputs again from the seed, even for unchanged checks.")
 def build(course: Path | None, only: str | None, redraw: bool) -> None:
     """Bring the stubs, the case bank, its wording and the public cases up to date."""
     from logitlab.assignments import open_assignment

@@ -14,6 +14,11 @@ from logitlab.files import PACKAGE
 PLOTS = "plots.py"
 TEACHING = "teaching.toml"
 SHARED = "shared"
+DECLARES = re.compile(rb"= *(\w+\.)*(Exercise|Question)\(")
+GRADES = re.compile(
+    rb"\b(Exercise|Question|BANNED)\b|\.(check|mistake|imprecise|sound|unsound|equivalent|probe|false)\b"
+)
+OWN_TESTS = re.compile(rb"(?m)^(async def test|def test|class \w*Test)")
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,11 @@ class Course(Settings):
         return self.root / "exercises" / f"{unit}.py"
 
     def grader_files(self, unit: str) -> list[Path]:
-        return [*self.graders.glob(f"test_{unit}.py"), *sorted((self.graders / unit).glob("test_*.py"))]
+        """Return its test modules, but for those that hold only the author's own tests."""
+        modules = [*self.graders.glob(f"test_{unit}.py"), *sorted((self.graders / unit).glob("test_*.py"))]
+        texts = {path: path.read_bytes() for path in modules}
+        graders = [path for path, text in texts.items() if GRADES.search(text) or not OWN_TESTS.search(text)]
+        return graders or modules
 
     def plot_file(self, unit: str) -> Path | None:
         return next(filter(Path.is_file, [self.graders / unit / PLOTS, self.root / "plots" / f"{unit}.py"]), None)
@@ -96,7 +105,7 @@ def _units_in(root: Path) -> list[str]:
 
     def is_grader(path: Path) -> bool:
         has_solutions = (root / "solutions" / f"{unit_of(path)}.py").is_file()
-        return has_solutions or bool(re.search(rb"= *(\w+\.)*(Exercise|Question)\(", path.read_bytes()))
+        return has_solutions or bool(DECLARES.search(path.read_bytes()))
 
     modules = [*root.glob("graders/test_*.py"), *root.glob("graders/*/test_*.py")]
     return sorted({unit_of(path) for path in modules if is_grader(path)})

@@ -38,7 +38,9 @@ class HiddenCases:
         reusable = not loaded.failures and not findings  # a stop is not in the transcript
         if reusable and key in self._verdicts:
             return self._verdicts[key]
-        verdict = judge(self.scheme(name), outcomes, loaded.session.shortcuts, findings)
+        banned = self._assignment.catalogue[name].banned  # the reply could name anything
+        shortcuts = [call for call in loaded.session.shortcuts if call in banned]
+        verdict = judge(self.scheme(name), outcomes, shortcuts, findings)
         if reusable and len(self._verdicts) < MOST_VERDICTS_KEPT:
             self._verdicts[key] = verdict
         return verdict

@@ -70,8 +70,10 @@ def _write(bank: Bank, scheme: Scheme, folder: Path) -> Path:
 
 
 def _origin(bank: Bank, name: str) -> str:
-    """A public scheme lasts as long as the hidden one."""
-    return hashlib.sha256(bank.unit_of(name).member(name)).hexdigest()
+    """A public scheme lasts as long as the hidden one, and the unit's code but for its wording."""
+    unit = bank.unit_of(name)
+    assert unit.wording
+    return hashlib.sha256(unit.member(name) + unit.wording.sources.behaviour.encode()).hexdigest()
 
 
 def _draw(course: Course, bank: Bank, name: str) -> Scheme:

@@ -38,15 +38,14 @@ def _course_of(module: Path) -> Path | None:
 
 class GraderModule(pytest.Module):
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
-        from logitlab.authoring.loading import MOVED, blaming, exercises_in, module_name
+        from logitlab.authoring.loading import MOVED, exercises_in, module_name
 
         try:
             assignment = self._assignment()
             sys.modules.update(MOVED)
-            with blaming(assignment.course, self.path):
-                self.obj = importlib.import_module(module_name(assignment.course, self.path.resolve()))
         except (UsageError, KitFault) as error:
             raise self.CollectError(str(error)) from error
+        self.obj = importlib.import_module(module_name(assignment.course, self.path.resolve()))
         collected = self.config.stash.setdefault(COLLECTED, set())
         declared = {exercise.name for exercise in exercises_in(self.obj)}
         for task in (task for task in assignment.tasks if task.name in declared - collected):

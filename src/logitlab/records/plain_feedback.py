@@ -11,7 +11,7 @@ from logitlab.portable.feedback import Diagnosis, Difference, Evidence, Feedback
 PITFALL = re.compile(r"(?:(?P<lead>.+)\n)?\[(?P<id>[\w-]+)\] (?P<explanation>.*)\nTry this: (?P<hint>.*)")
 TALLY = re.compile(r"Right on: (.*)\.\nNot yet on: (.*)\.")
 CALL = re.compile(r"(?P<heading>(?P<is_call>\w+\()?.*)(?P<lines>(\n  .*)*)(\nTry this: (?P<hint>.*))?")
-VALUES = re.compile(r"\n  (?:([\w ]+): )?(printed something, but )?returned (.*?)(?:,|\n ) expected (.*)")
+VALUES = re.compile(r"\n  (?:([\w ]+): )?(printed something, but )?returned (.*)(?:,|\n ) expected (.*)")
 CHANGED = re.compile(r"\n  changed its argument (.*)")
 FAILURE = re.compile(r"\n  (?:raised (\w+)(?:: )?)?(.*)(?:\n  at (.*))?")
 NUMERIC = re.compile(r"([-+\d.,e ()\[\]]|nan|inf|None|True|False|at index|which is|an array of shape|a single number)*")

@@ -4,7 +4,7 @@ import pytest
 
 from logitlab.assignments import open_assignment
 from logitlab.grading import OWN_WORK, Grader
-from logitlab.intake import single_entry
+from logitlab.intake import fetch, single_entry
 from tests.helpers.files import notebook, write
 from tests.helpers.work import BY_HALVES, SIGMOID, WRONG
 
@@ -59,6 +59,6 @@ def grader():
 @pytest.mark.parametrize("case", RIGHT | NOT_RIGHT)
 def test_the_verdicts_agree(student, grader, case):
     write(student.folder, (RIGHT | NOT_RIGHT)[case])
-    status = grader.grade(single_entry(student.folder)).exercises["sigmoid"].status
+    status = grader.grade(fetch(single_entry(student.folder))).marks["sigmoid"].status
     assert status in (["passed"] if case in RIGHT else ["failed", "error"])
     assert student.check("sigmoid").startswith(f"sigmoid: {'passed' if case in RIGHT else 'not right yet'}")

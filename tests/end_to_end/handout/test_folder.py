@@ -12,7 +12,8 @@ import pytest
 from logitlab.assignments import open_assignment
 from logitlab.grading import OWN_WORK, Grader
 from logitlab.handout import write_handout
-from logitlab.intake import single_entry
+from logitlab.intake import fetch, single_entry
+from logitlab.portable.feedback import as_text
 from tests.helpers.courses import solution_parts
 from tests.helpers.handouts import ENVIRONMENT, Student, text_of
 from tests.helpers.work import GRADIENT, MIRRORED, SIGMOID
@@ -21,7 +22,7 @@ from tests.helpers.work import GRADIENT, MIRRORED, SIGMOID
 @pytest.fixture(scope="module")
 def marked(assignment):
     with Grader(assignment, OWN_WORK) as grader:
-        yield lambda path: grader.grade(single_entry(path))
+        yield lambda path: grader.grade(fetch(single_entry(path)))
 
 
 def test_solved_modules_pass_by_command_and_by_pytest(student, released, assignment):
@@ -57,7 +58,7 @@ def test_a_helper_in_another_file_works_as_in_the_grader(student, marked, helper
     else:
         student.fill("odds", sigmoid=SIGMOID)
     assert "gradient: passed" in student.check("gradient")
-    assert marked(student.folder).exercises["gradient"].status == "passed"
+    assert marked(student.folder).marks["gradient"].status == "passed"
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ def test_of_two_attempts_the_one_that_is_graded_is_checked(student, marked):
     student.write("odds.py", SIGMOID)
     student.fill("odds", sigmoid=MIRRORED)
     assert "sigmoid differs in odds.ipynb and odds.py: odds.ipynb was graded" in student.check("sigmoid")
-    assert marked(student.folder).exercises["sigmoid"].pitfalls[0] == "sigmoid-sign"
+    assert marked(student.folder).marks["sigmoid"].pitfalls[0] == "sigmoid-sign"
 
 
 def test_a_damaged_file_costs_only_itself(student):
@@ -133,8 +134,8 @@ def test_a_question_is_checked_for_form_only(student, released):
 def test_the_grader_finds_nothing_in_an_untouched_handout(student, marked):
     graded = marked(student.folder)
     assert graded.notes == []
-    assert {name: mark.feedback for name, mark in graded.exercises.items()} == {
-        name: f"{name} is still the stub." for name in graded.exercises
+    assert {name: as_text(mark.feedback) for name, mark in graded.marks.items()} == {
+        name: f"{name} is still the stub." for name in graded.marks
     }
 
 
@@ -142,8 +143,8 @@ def test_the_set_up_cell_does_not_disturb_an_answer_that_shares_its_names(studen
     shared = "import sys\ndef check(z): return z + 0 * sys.maxsize\ndef plot(z): return np.exp(-check(z))\n"
     student.fill("odds", sigmoid=shared + "def sigmoid(z): return 1 / (1 + plot(z))")
     graded = marked(student.folder / "odds.ipynb")
-    assert (graded.exercises["sigmoid"].status, graded.notes) == ("passed", [])
-    assert "b64decode" not in graded.exercises["sigmoid"].code
+    assert (graded.marks["sigmoid"].status, graded.notes) == ("passed", [])
+    assert "b64decode" not in graded.marks["sigmoid"].code
 
 
 def test_a_helper_outside_the_handout_is_found_beside_it(bare_python, tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from tests.helpers import real_runs
 from tests.helpers.commands import check, logitlab
-from tests.helpers.courses import grader_file
+from tests.helpers.courses import COURSE
 from tests.helpers.files import ROOT, cell_of
 from tests.helpers.handouts import compiled
 from tests.helpers.nbgrader import Classroom
@@ -130,7 +130,10 @@ def test_logitlab_check_and_pytest(assignment, marks, tmp_path):
     def verdicts(program):
         folder = program.write(tmp_path / program.name)
         _, student = check(folder, "--only", program.only)
-        test = f"{grader_file(assignment.catalogue[program.exercise].unit)}::{program.exercise}"
+        files = COURSE.grader_files(assignment.catalogue[program.exercise].unit)
+        [test] = (
+            f"{file}::{program.exercise}" for file in files if f"\n{program.exercise} = " in file.read_text("utf-8")
+        )
         run = subprocess.run(
             [sys.executable, "-m", "pytest", test, "--submission", folder], cwd=ROOT, capture_output=True
         )

@@ -44,7 +44,7 @@ def _remark(remark: Remark) -> Block:
 def _evidence(evidence: Evidence) -> Iterator[Block]:
     lines = [f"{'' if number else 'printed':8} {line}" for number, line in enumerate(evidence.printed)]
     lines += [line for difference in evidence.differences for line in _difference(difference)]
-    if evidence.has_ties:
+    if evidence.has_ties and lines:
         lines[-1] += " (or another answer that ties with it)"
     if evidence.exception:
         lines.append(f"raised {evidence.exception}: {evidence.message}".removesuffix(": "))
