@@ -23,6 +23,7 @@ LONGEST_FIRST = [
     "end_to_end/test_nothing_lost.py",
     "end_to_end/nbgrader/test_regrading.py",
     "end_to_end/test_authoring.py",
+    "end_to_end/test_bank.py",
     "unit/test_finding_answers.py",
     "unit/records/test_memory.py",
     "unit/records/test_roster.py",

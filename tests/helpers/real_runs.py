@@ -63,6 +63,7 @@ def check_in_notebook(set_up, cells, exercise, folder):
     shell = _shell()
     for cell in [set_up, *cells]:
         shell.run_cell(cell, store_history=True)
+    signal.setitimer(signal.ITIMER_REAL, 60, 8)  # the check has limits of its own
     with redirect_stdout(shown := io.StringIO()):
         shell.run_cell(f"{set_up}\ncheck({exercise!r})", store_history=True)
     return shown.getvalue()

@@ -73,7 +73,7 @@ class Step(NamedTuple):
     @staticmethod
     def of(statement: Statement, is_needed: bool) -> "Step":
         key = f"{statement.filename} {statement.index}"
-        if isinstance(statement.node, IMPORTS):
+        if isinstance(statement.node, IMPORTS) or statement.source.startswith("%pylab"):
             return Step(key, "import")
         return Step(key, "needed" if is_needed or statement.is_definition else "other")
 
