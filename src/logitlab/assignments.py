@@ -60,7 +60,7 @@ def open_assignment(
     catalogue, settings = bank.listings, course.root / SETTINGS
     for name in [*course.points, *(key for key in course.limits if key not in LIMIT_NAMES)]:
         if name not in catalogue:
-            raise UsageError(f"{settings}: {unknown('exercise', name, catalogue)}")
+            raise UsageError(f"{settings}: {unknown('exercise', name, catalogue)} Mend the line, or remove it.")
     chosen = select(catalogue, course.exercises or course.units, str(settings))
     if only is not None:
         chosen = select(catalogue, names_in(only))

@@ -140,6 +140,7 @@ FAULTS = {
     "a note for no pitfall": (NOTES, "everywhere]", "everywere]", "Did you mean 'penalty-everywhere'?"),
     "a pitfall with no note": (NOTES, "penalty-everywhere", "imprecise", "penalty-everywhere has no note"),
     "an empty note": (NOTES, "A penalty on every entry", " ", "has an empty title or advice"),
+    "a typo in a mistake": (GRADER, "linalg.pinv", "linalg.pinf", "as it does on every case"),
     "a stale equivalent": (GRADER, None, "fit_ridge.equivalent('a -> b', 'Why.')", "`a -> b` is listed as equivalent"),
 }
 
@@ -174,6 +175,8 @@ BREAKAGES = {
     "an impossible strategy": (GRADER, "problems(), cases", "st.floats(9, 3), cases", "line 15: InvalidArgument"),
     "a sound answer that raises": (GRADER, None, "fit_ridge.sound(lambda X, y, lam: X.nope)", "line 23: on fit_ridge("),
     "a second declaration": (GRADER, None, "again = Exercise(ridge.fit_ridge)", "is also declared in"),
+    "too few arguments": (GRADER, ", rng.uniform(0.1, 5)", "", "line 15: ValueError: a case has 2 arguments"),
+    "one hint": (GRADER, 'hints=["Set the gradient to 0, and solve for w."]', 'hints="Set it."', "Put it in a list"),
     "an exit": (GRADER, "@drawn", "raise SystemExit\n@drawn", "line 8: SystemExit"),
     "no points": (GRADER, "points=2", "points=0", "Give it a positive number"),
     "a missing function": (GRADER, "ridge.fit_ridge", "ridge.fit_lasso", "has no attribute 'fit_lasso'"),
@@ -200,6 +203,13 @@ def test_a_broken_probe_gets_one_line_in_the_audit(desk, body, cause):
     edit(desk / GRADER, None, f"@fit_ridge.probe\ndef broken(call, scheme, outcomes):\n    {body}")
     logitlab(*BUILD, cwd=desk)
     assert_one_line(logitlab(*AUDIT, cwd=desk), GRADER, cause)
+
+
+def test_the_audit_finds_misnamed_files(desk):
+    files = {"lasso_test.py": "lasso = Exercise(ridge.lasso)", "plot.py": "", "teachings.toml": "", "spare.py": ""}
+    write(desk / "mine/graders/ridge", files)
+    faults = [line for line in logitlab(*AUDIT, cwd=desk).stdout.splitlines() if "never read" in line]
+    assert [re.search(r"ridge/(\S+)", line)[1] for line in faults] == list(files)[:3]
 
 
 def test_a_note_that_stands_twice_is_found_and_a_deleted_units_shared_note_is_not(desk):

@@ -13,6 +13,7 @@ from logitlab.course import Course
 from tests.helpers.commands import check, logitlab, refusal
 from tests.helpers.courses import bank_file
 from tests.helpers.files import contents_of, edit, write
+from tests.helpers.results import students_in
 
 SOLUTION, GRADER, INPUTS = "solutions/lines.py", "graders/lines/test_lines.py", "graders/lines/inputs.py"
 COURSE = {
@@ -97,6 +98,19 @@ def test_wording_is_mended_at_once_and_is_no_part_of_the_bank(built, course, tmp
     assert logitlab("list", "--course", course).stderr == ""
     with zipfile.ZipFile(course / bank_file("lines")) as bank:
         assert not any(word in bank.read(name) for name in bank.namelist() for word in (b"numbers", b"Your", b"Look"))
+
+
+def test_mended_wording_makes_no_earlier_mark_stale_but_a_mended_solution_does(course, tmp_path):
+    def stale_after(student):
+        folder = write(tmp_path / student, {f"{student}.py": "def line(x):\n    return 1.0"})
+        logitlab("grade", folder, "--out", tmp_path / "out", "--course", course)
+        return [id for id, each in students_in(tmp_path / "out").items() if each["stale"]]
+
+    assert stale_after("ana") == []
+    edit(course / GRADER, "line is flat", "line is level")
+    assert stale_after("bo") == []
+    edit(course / SOLUTION, "* x", "* x * 2")
+    assert stale_after("cy") == ["ana", "bo"]
 
 
 def test_a_check_keeps_its_inputs_under_another_name_place_and_weight(built, course):
@@ -190,7 +204,7 @@ def test_a_new_check_or_example_leaves_the_drawn_inputs_and_build_stores_what_wa
     (small, negative), graded_on = inputs(built), inputs(course)
     assert graded_on[:2] == [[key_of(0.25), key_of(0.75), *small[1:]], negative]
     assert set(graded_on[2]).isdisjoint(small)
-    logitlab("build", "--course", course)
+    assert logitlab("build", "--course", course).stdout.count("Drew the inputs of line's check") == 1
     assert inputs(course) == graded_on
 
 

@@ -13,8 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from logitlab.assignments import Task, open_assignment
-from logitlab.auditing.mistakes import general_mistakes, verdict_on
+from logitlab.auditing.mistakes import general_mistakes, typo_in, verdict_on
 from logitlab.auditing.mutants import mutants_of
+from logitlab.auditing.strays import stray_faults
 from logitlab.auditing.teaching import teaching_faults
 from logitlab.authoring.building import stale_stubs
 from logitlab.authoring.exercise import Exercise, described
@@ -22,6 +23,7 @@ from logitlab.authoring.loading import load_unit
 from logitlab.grading import OWN_WORK
 from logitlab.grading.grader import GraderOnDemand
 from logitlab.grading.solutions import read_work
+from logitlab.handout.contents import plots_of
 from logitlab.intake import fetch, single_entry
 from logitlab.portable.answers.uses import Uses
 from logitlab.portable.feedback import as_text
@@ -66,7 +68,9 @@ def audit_course(root: Path | None, only: str | None, seed: int | None) -> Audit
     course = assignment.course
     stale = stale_stubs(course, assignment.units, assignment.catalogue)
     audit = Audit(faults=[f"{path} is out of date. Run `logitlab build`." for path in stale])
-    audit.faults += teaching_faults(assignment)
+    audit.faults += [*teaching_faults(assignment), *stray_faults(assignment)]
+    for unit in assignment.units:
+        plots_of(assignment, unit)  # which refuses one that names no exercise
     parts = {task.name: part for task, part in run_all(_Auditor(assignment, OWN_WORK), assignment.tasks)}
     for task in assignment.tasks:
         audit.counts += parts[task.name].counts
@@ -102,6 +106,8 @@ class _Auditor(GraderOnDemand):
             fault = f"{wrong} is {verdict.status}, as {verdict.pitfalls}. Add a case that tells it apart."
             count = "mistakes caught and named" if wrong.pitfalls else "unnamed faults caught"
             audit.expect(verdict.status != "passed" and named, fault, count)
+            if failure := typo_in(wrong, scheme):
+                audit.faults.append(f"{wrong} {failure.summary}, as it does on every case. Mend it.")
         if scheme.options:
             everything = verdict_of(lambda: set(scheme.options))
             audit.expect(bool(scheme.pitfalls) and not everything.credit, "it needs a false option.")

@@ -10,10 +10,12 @@ from logitlab.authoring.loading import run_probe
 from logitlab.authoring.tracing import alternatives
 from logitlab.course import Course
 from logitlab.portable.checking import general
-from logitlab.portable.checking.calling import Outcome, call_all
+from logitlab.portable.checking.calling import Failure, Outcome, call_all
 from logitlab.portable.checking.compare import flatten
 from logitlab.portable.checking.scheme import Scheme
 from logitlab.portable.checking.verdict import Verdict, judge
+
+TYPOS = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError", "TypeError")
 
 
 def verdict_on(course: Course, exercise: Exercise, scheme: Scheme, function: Function) -> Verdict:
@@ -25,6 +27,15 @@ def verdict_on(course: Course, exercise: Exercise, scheme: Scheme, function: Fun
     outcomes = [call([case.args for case in check.cases]) for check in scheme.checks]
     findings = run_probe(course, exercise.prober, call, scheme, outcomes) if exercise.prober else None
     return judge(scheme, outcomes, findings=findings)
+
+
+def typo_in(wrong: WrongAnswer, scheme: Scheme) -> Failure | None:
+    """One that never runs shows no mistake, and would lend its name to any answer with the same exception."""
+    outcomes = (call_all(wrong.function, [case.args])[0] for check in scheme.checks for case in check.cases)
+    failure = next(outcomes).failure
+    if failure and failure.kind in TYPOS and all(outcome.failure == failure for outcome in outcomes):
+        return failure
+    return None
 
 
 def general_mistakes(exercise: Exercise, scheme: Scheme) -> Iterator[WrongAnswer]:

@@ -3,7 +3,8 @@
 import json
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from logitlab.authoring.loading import blaming
@@ -56,8 +57,8 @@ def stale_stubs(course: Course, units: Iterable[str], exercises: Iterable[str]) 
     return stale
 
 
-def build_course(course: Course, only: str | None = None, redraw: bool = False) -> list[Path]:
-    """Store the bank, the wording and the stubs, and return the files that have changed.
+def build_course(course: Course, only: str | None = None, redraw: bool = False) -> list[str]:
+    """Store the bank, the wording and the stubs, and return a line for each change.
 
     `only` limits the stubs, and the exercises that are drawn again.
     """
@@ -66,7 +67,20 @@ def build_course(course: Course, only: str | None = None, redraw: bool = False) 
     stubs = stale_stubs(course, dict.fromkeys(each.unit for each in select(bank.listings, names)), bank.listings)
     for path, text in stubs.items():
         write_atomically(path, text)
-    return [*stubs, *_store(course, bank)]
+    drawn = list(_newly_drawn(course, bank))
+    return [*(f"Wrote {path}" for path in [*stubs, *_store(course, bank)]), *drawn]
+
+
+def _newly_drawn(course: Course, bank: Bank) -> Iterator[str]:
+    """Name the checks that are new or changed, in the exercises that were stored before."""
+    for unit, new in bank.units.items():
+        stored = Store.of(course).read(unit)
+        for name, before in stored.index.origins.items() if stored else ():
+            known = Counter(origin.strategy for origin in before)
+            for position, origin in enumerate(new.index.origins.get(name, ())):
+                known[origin.strategy] -= 1
+                if origin.strategy and known[origin.strategy] < 0:
+                    yield f"Drew the inputs of {name}'s check {bank.wording(name).checks[position]!r}."
 
 
 def copy_course(course: Course, folder: Path, seed: int | None = None) -> None:

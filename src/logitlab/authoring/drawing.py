@@ -88,7 +88,7 @@ class CaseMaker:
                 draws = draw_values(
                     plan.strategy, plan.cases, int.from_bytes(hashlib.sha256(label.encode()).digest()[:8])
                 )
-            groups = [list(map(self.case, draw if isinstance(draw, list) else [draw])) for draw in draws]
+                groups = [list(map(self.case, draw if isinstance(draw, list) else [draw])) for draw in draws]
             disagreements = list(map(self.disagreement, groups))
             dropped = list(filter(None, disagreements))
             if len(dropped) <= MOST_DROPPED * len(groups):
@@ -113,6 +113,8 @@ class CaseMaker:
 
     def case(self, drawn: Any, remedy: str = "Mend it, or its grader's inputs") -> Case:
         exercise, args = self.exercise, unpack(pack(drawn if isinstance(drawn, tuple) else (drawn,)))
+        if len(args) != len(exercise.parameters):
+            raise ValueError(f"a case has {len(args)} arguments, and {exercise.name} takes {len(exercise.parameters)}")
         [outcome] = call_all(exercise.solution, [args], locator(self.course))
         if outcome.failure or outcome.value is None or outcome.changed or blew_up(outcome):
             fault = "returned None or NaN, or changed an argument"

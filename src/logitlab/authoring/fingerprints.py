@@ -139,13 +139,14 @@ def _definitions(source: bytes) -> dict[int, list[str]]:
 
 
 def _shape(node: Any) -> str:
-    """Like `ast.dump`, but without docstrings, and the same in every version of Python."""
+    """Like `ast.dump`, but without docstrings and annotations, and the same in every version of Python."""
     if isinstance(node, ast.Constant):
         return repr(node.value)
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return ""
     if isinstance(node, ast.AST):
-        fields = (f"{name}={text}" for name, value in ast.iter_fields(node) if (text := _shape(value)))
+        parts = (part for part in ast.iter_fields(node) if part[0] not in ("annotation", "returns"))
+        fields = (f"{name}={text}" for name, value in parts if (text := _shape(value)))
         return f"{type(node).__name__}({','.join(fields)})"
     if isinstance(node, list):
         return ",".join(filter(None, (_shape(each) if each else "None" for each in node)))

@@ -49,6 +49,8 @@ def load_unit(course: Course, unit: str) -> list[Exercise]:
             raise UsageError(f"{where} has no ordinary check. Add one with `.check(...)`.")
         if not isinstance(exercise.points, (int, float)) or not exercise.points > 0:
             raise UsageError(f"{where} has points={exercise.points!r}. Give it a positive number.")
+        if texts := [key for key in ("hints", "tags", "banned") if isinstance(getattr(exercise, key), str)]:
+            raise UsageError(f"{where} has one text as its {texts[0]}. Put it in a list.")
         exercise.banned = [*banned, *exercise.banned]
         with blaming(course, exercise.place):
             _ = exercise.fingerprints  # now, since drawing leaves traces in a strategy

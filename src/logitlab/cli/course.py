@@ -60,8 +60,8 @@ def build(course: Path | None, only: str | None, redraw: bool) -> None:
     from logitlab.handout.schemes import store_public_schemes
 
     opened = Course.open(course)
-    for path in build_course(opened, only, redraw):
-        print(f"Wrote {path}")
+    for change in build_course(opened, only, redraw):
+        print(change)
     if public := store_public_schemes(open_assignment(course, only or ",".join(opened.units))):
         print(f"Wrote {public[0] if len(public) == 1 else f'{len(public)} files in {public[0].parent}'}")
 

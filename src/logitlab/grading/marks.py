@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from logitlab.assignments import Assignment, Task
 from logitlab.course import Course
+from logitlab.course.settings import SETTINGS
 from logitlab.errors import CourseError
 from logitlab.files import PACKAGE
 from logitlab.portable.checking.verdict import Verdict
@@ -65,7 +66,13 @@ def provenance_of(assignment: Assignment, confinement: str) -> Provenance:
     python = interpreter_for(assignment.course.environment)
     libraries = {"python": python.version} | {name: python.version_of(name) for name in LIBRARIES}
     digests = kit_digest, assignment.course.digest(assignment.files), assignment.bank.digest
-    return Provenance(version("logitlab"), *digests, libraries, confinement, python.digest())
+    return Provenance(version("logitlab"), *digests, libraries, confinement, python.digest(), _behaviour(assignment))
+
+
+def _behaviour(assignment: Assignment) -> str:
+    """A bank of format 1 does not tell its code from its wording."""
+    units = [unit.wording.sources.behaviour if unit.wording else "" for unit in assignment.bank.units.values()]
+    return hashlib.sha256("".join([assignment.course.digest([SETTINGS]), *units]).encode()).hexdigest() * all(units)
 
 
 def results_of(assignment: Assignment, confinement: str, students: list[Student]) -> Results:

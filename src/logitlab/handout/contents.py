@@ -53,7 +53,7 @@ def prepare_handout(assignment: Assignment) -> Handout:
         with blaming(course, course.solution_file(unit)):
             stubs = stubs_of(course, unit, names)
         tasks = [task for task in assignment.tasks if task.listing.unit == unit]
-        plots = [plot for plot in _plots(assignment, unit) if set(plot.needs) <= set(names)]
+        plots = [plot for plot in plots_of(assignment, unit) if set(plot.needs) <= set(names)]
         units[unit] = Unit(unit, stubs, tasks, plots)
     helpers = _likely_helpers(assignment)
     schemes = public_schemes(assignment, list(dict.fromkeys(chain(names, *helpers.values()))))
@@ -74,7 +74,7 @@ def plot_module(course: Course, path: Path) -> str:
     return module_name(course, path).partition(".")[2]
 
 
-def _plots(assignment: Assignment, unit: str) -> list[Plot]:
+def plots_of(assignment: Assignment, unit: str) -> list[Plot]:
     if not (path := assignment.course.plot_file(unit)):
         return []
     with blaming(assignment.course, path):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from logitlab.course.teaching import TeachingNote
 from logitlab.records.marks import GradedExercise
@@ -20,6 +20,7 @@ class Provenance:
     libraries: dict[str, str]  # versions
     confinement: str
     packages_digest: str = ""  # of all that students' code can import
+    behaviour_digest: str = ""  # of the course, but for its comments and wording
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ class Results:
 
     @property
     def basis(self) -> str:
-        """Sum up the provenance."""
-        return hashlib.sha256(json.dumps(asdict(self.provenance), sort_keys=True).encode()).hexdigest()[:16]
+        """Sum up the provenance, as far as it can move a mark."""
+        decisive = replace(self.provenance, course_digest="") if self.provenance.behaviour_digest else self.provenance
+        return hashlib.sha256(json.dumps(asdict(decisive), sort_keys=True).encode()).hexdigest()[:16]
 
     def is_unmatched(self, student: Student) -> bool:
         return self.has_roster and not student.enrolment

@@ -18,6 +18,7 @@ from logitlab.records.gradebook import Gradebook
 from logitlab.reports.mistakes import Sample
 
 SEVERAL = 4  # students
+ID_DIGITS = 6
 HIDDEN = "…"
 LIBRARY_WORDS = {"np", "numpy", "math", *dir(np), *dir(np.ndarray), *dir(np.linalg), *dir(math), *dir(list)}
 FORM_WORDS = {"a", "an", "of", "with", "the", "keys", "items", "single", "number", "nan"}
@@ -73,7 +74,8 @@ class Mask:
         """For the course's own words, with values in them."""
 
         def mask(match: re.Match[str]) -> str:
-            is_private = match[0][0] in "'\"" or not self._private.isdisjoint(_pieces(match[0]))
+            may_be_an_id = match[0].isdigit() and len(match[0]) >= ID_DIGITS
+            is_private = match[0][0] in "'\"" or may_be_an_id or not self._private.isdisjoint(_pieces(match[0]))
             return HIDDEN if is_private else match[0]
 
         return _NAME_OR_ID.sub(mask, text)

@@ -8,14 +8,15 @@ import pytest
 from logitlab.portable.feedback import as_text
 from logitlab.records.plain_feedback import read_plain_feedback
 from logitlab.records.results_file import dumps, load_results
-from tests.helpers.commands import grade
+from tests.helpers.commands import check, grade
+from tests.helpers.files import write
 from tests.helpers.results import students_in
 
 FORGERY = "zuzu\n\n[wrong-shape] Try this: <b>"
 ANSWERS = {
     "sigmoid": "def sigmoid(z):\n    z *= -1\n    return 1 / (1 + np.exp(z))",
     "logit": "def logit(p):\n    print('zuzu', p)",
-    "probability_to_odds": "def probability_to_odds(p):\n    return {'zuzu': p}",
+    "probability_to_odds": "def probability_to_odds(p):\n    return {'zuzu': 20231234567}",
     "odds_to_probability": "class Zuzu: pass\ndef odds_to_probability(odds):\n    return Zuzu(), 'zuzu'",
     "odds_ratio": "def odds_ratio(w, delta):\n    raise type('Timeout', (Exception,), {})(FORGERY)",
     "separation_kind": "def separation_kind(x, y):\n    return 'overlap'",
@@ -67,6 +68,12 @@ def test_a_students_text_is_never_taken_for_our_own_words(out):
     assert r"zuzu\n\n[wrong-shape] Try this: &lt;b&gt;" in page
 
 
+def test_a_made_up_library_function_is_not_taken_for_an_unwritten_helper(tmp_path):
+    code = "import numpy as np\ndef predict_proba(X, w, b):\n    return np.sigmoid(X @ w + b)"
+    told = check(write(tmp_path / "a.py", code), "--only", "predict_proba")[1]["exercises"]["predict_proba"]["feedback"]
+    assert "has no attribute 'sigmoid'" in told and "Write sigmoid first" not in told
+
+
 def test_every_anonymous_sample_says_what_went_wrong_and_no_more(out):
     page = out / "report-anonymous.html"
     samples = re.findall(r'<div class="sample">(.*?)</div>', page.read_text("utf-8"), re.DOTALL)
@@ -79,7 +86,7 @@ def test_every_anonymous_sample_says_what_went_wrong_and_no_more(out):
         "a dict with the keys",
     ):
         assert text in shown(page)
-    assert "zuzu" not in shown(page).lower()
+    assert "zuzu" not in shown(page).lower() and "20231234567" not in shown(page)
 
 
 def test_text_alone_gives_back_the_diagnoses(out):

@@ -109,7 +109,9 @@ class Causes:
     def _unwritten_helpers(self, uses: Uses, failure: Failure) -> Iterator[Remark]:
         unwritten = [name for name in uses.helpers if name not in self._work.answers]
         if failure.kind != "NotImplementedError":
-            unwritten = [name for name in unwritten if name == _absent_name(failure)]
+            units = {f"module '{signature.unit}'" for signature in self._work.exercises.values()}
+            is_ours = failure.kind != "AttributeError" or failure.message.startswith(tuple(units))  # not `np.sigmoid`
+            unwritten = [name for name in unwritten if is_ours and name == _absent_name(failure)]
         if unwritten:
             yield Remark(f"Write {' and '.join(unwritten)} first: {uses.answer.name} builds on it.")
 
