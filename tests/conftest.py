@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("tests.helpers")
 
 # As `logitlab` itself does: the arrays are small, and the other cores are busy.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or hundreds of processes would each compile the same modules
 
 LONGEST_FIRST = [
     "course/test_answers.py",

@@ -12,14 +12,13 @@ import nbformat
 import numpy as np
 import pytest
 
-from logitlab.authoring.drawing import draw_scheme
+from logitlab.authoring.drawing import draw_scheme, key_of
 from logitlab.authoring.loading import load_unit
 from logitlab.authoring.tracing import alternatives
 from logitlab.handout import notebook_of, notebook_pieces
 from logitlab.handout.bundle import PORTABLE
-from logitlab.handout.cases import key_of
 from logitlab.portable.checking.calling import call_all
-from logitlab.portable.checking.scheme import Scheme
+from logitlab.portable.checking.scheme import Scheme, Wording
 from logitlab.portable.checking.verdict import judge
 from tests.helpers.courses import UNITS
 
@@ -46,6 +45,11 @@ def code_lines(path):
     lines = source.split("\n")
     found = {line.strip() for body in bodies for line in lines[body[0].lineno - 1 : body[-1].end_lineno]}
     return {line for line in found if len(line) > 16}
+
+
+def carried(text):
+    scheme, wording = json.loads(text)
+    return Scheme.from_json(scheme, Wording(**wording))
 
 
 def leaked(lines, texts):
@@ -76,14 +80,14 @@ def test_no_line_of_a_solution(texts, assignment):
 
 
 def test_no_line_of_a_mistake(texts, assignment):
-    lines = set().union(*(code_lines(assignment.course.grader_file(unit)) for unit in UNITS))
+    lines = set().union(*(code_lines(file) for unit in UNITS for file in assignment.course.grader_files(unit)))
     assert not leaked({line for line in lines if "default_rng" not in line}, texts)
 
 
 def test_no_public_case_is_a_hidden_one(texts, assignment, exercises):
     for exercise in exercises:
         copies = {text for name, text in texts.items() if name.endswith(f"cases/{exercise.name}.json")}
-        checks = [check for text in copies for check in Scheme.from_json(json.loads(text)).checks]
+        checks = [check for text in copies for check in carried(text).checks]
         public = {key_of(case.args) for check in checks for case in check.cases}
         hidden = {key_of(case.args) for check in assignment.bank.scheme(exercise.name).checks for case in check.cases}
         assert public or exercise.options
@@ -92,7 +96,7 @@ def test_no_public_case_is_a_hidden_one(texts, assignment, exercises):
 
 def test_nor_one_of_another_seed(released, assignment):
     for exercise in load_unit(assignment.course, "odds")[::3]:
-        schemes = released[0].schemes[exercise.name], draw_scheme(exercise, 271828)
+        schemes = released[0].schemes[exercise.name], draw_scheme(assignment.course, exercise, 271828, {})
         public, hidden = ({key_of(case.args) for check in s.checks for case in check.cases} for s in schemes)
         assert not public & hidden
 
@@ -102,7 +106,7 @@ def test_a_question_keeps_only_its_letters(texts, assignment):
     questions = [scheme for name in assignment.catalogue if (scheme := assignment.bank.scheme(name)).options]
     assert questions
     for hidden in questions:
-        public = Scheme.from_json(json.loads(texts[f"_checks/cases/{hidden.name}.json"]))
+        public = carried(texts[f"_checks/cases/{hidden.name}.json"])
         assert public == Scheme(hidden.name, [], [], options=dict.fromkeys(sorted(hidden.options)))
         assert list(public.options) == sorted(public.options)
         assert not any(json.dumps(pitfall.explanation)[1:-1] in everything for pitfall in hidden.pitfalls.values())

@@ -241,6 +241,16 @@ def test_a_cache_that_cannot_be_written_costs_only_time(built, course, tmp_path,
     assert logitlab("handout", tmp_path / "handout", "--course", course).returncode == 0
 
 
+def test_a_damaged_scheme_is_not_blamed_on_its_grader(built, course):
+    with (
+        zipfile.ZipFile(built / bank_file("lines")) as sound,
+        zipfile.ZipFile(course / bank_file("lines"), "w") as bank,
+    ):
+        bank.writestr("index.json", sound.read("index.json"))
+        bank.writestr("line.json", "{}")
+    assert "lines.zip is damaged" in refusal(logitlab("list", "--course", course))
+
+
 def test_a_bank_that_cannot_be_read_gets_one_line_and_is_left_alone(course):
     with zipfile.ZipFile(path := course / bank_file("lines"), "w") as bank:
         bank.writestr("index.json", json.dumps({"format": 99, "new": []}))

@@ -80,6 +80,8 @@ def student(student_id, *marks, **fields):
 
 def made_up(folder, students):
     """Write the results of a class that is slow or impossible to get by grading, and return its gradebook."""
+    if any("on_roster" in each for each in students):
+        students = [{"on_roster": True} | each for each in students]
     names = students[0]["exercises"] if students else ["task_0", "task_1"]
     digests = {"kit_digest": "a" * 64, "course_digest": "b" * 64, "bank_digest": "c" * 64}
     results = {

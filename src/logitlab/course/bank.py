@@ -116,17 +116,23 @@ class Store:
             if index.format == 1:
                 wording = UnitWording(Sources(data["sources"], data["digest"]), digest, format_1.read_hints(data))
                 return UnitBank(content, index, wording)
+            bank = UnitBank(content, index, self._wording(unit, index, digest))
+            for listing in () if bank.wording else index.exercises:  # the zip may have been altered
+                bank.scheme(listing.name)
+            return bank
         except FileNotFoundError:
             return None
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
         except (LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError) as error:
             raise UsageError(f"{path} is damaged. Restore it, {remedy}.") from error
+
+    def _wording(self, unit: str, index: Index, digest: str) -> UnitWording | None:
         with suppress(OSError, UnicodeDecodeError, msgspec.MsgspecError):
             wording = msgspec.json.decode((self.wording / f"{unit}.json").read_bytes(), type=UnitWording)
             if wording.bank == digest and wording.exercises.keys() == {each.name for each in index.exercises}:
-                return UnitBank(content, index, wording)
-        return UnitBank(content, index, None)
+                return wording
+        return None
 
     def files(self, unit: str, bank: UnitBank) -> dict[Path, bytes]:
         files = {self.cases / f"{unit}.zip": bank.content}

@@ -4,12 +4,11 @@ import json
 import shutil
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
-from tests.helpers.courses import bank_file
-from tests.helpers.files import cell_of
+from tests.helpers.courses import grader_file
+from tests.helpers.files import cell_of, write
 from tests.helpers.machines import without_landlock
 from tests.helpers.nbgrader import nbgrader_cell
 from tests.helpers.work import INVERTED, script
@@ -43,16 +42,11 @@ def test_changed_work_is_graded_again_and_manual_scores_stay(room):
     assert room.exported() == {("lab", "ana"): 2.5, ("lab", "bo"): 3, ("lab", "cy"): 0}
 
 
-def test_a_fault_of_the_kit_is_no_zero(room):
+def test_a_fault_of_the_course_is_no_zero(room):
     room.hand_in("ana", room.answered())
     room.nbgrader("autograde", "lab")
-    bank = room.root / "kit" / bank_file("odds")
-    sound = bank.read_bytes()
-    with zipfile.ZipFile(bank) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()} | {"sigmoid.json": b"{}"}
-    with zipfile.ZipFile(bank, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
+    probe = "from graders.odds.test_sigmoid import sigmoid\n@sigmoid.probe\ndef broken(*args):\n    return 1 / 0"
+    broken = write(room.root / "kit" / grader_file("odds"), probe)
 
     assert "1 UNGRADED, not to be read as 0: ana" in room.nbgrader("autograde", "lab", code=1)
     assert room.scores()["ana"] == {"sigmoid": None, "probability_to_odds": 1, "odds_to_probability": 1}
@@ -63,7 +57,7 @@ def test_a_fault_of_the_kit_is_no_zero(room):
     set_manual_score(room, "ana", "sigmoid-check", 1.5)
     assert room.exported() == {("lab", "ana"): 3.5}
 
-    bank.write_bytes(sound)
+    broken.unlink()
     room.nbgrader("autograde", "lab")
     assert room.scores()["ana"]["sigmoid"] == 2
 
