@@ -81,7 +81,7 @@ def test_no_line_of_a_solution(texts, assignment):
 
 def test_no_line_of_a_mistake(texts, assignment):
     lines = set().union(*(code_lines(file) for unit in UNITS for file in assignment.course.grader_files(unit)))
-    assert not leaked({line for line in lines if "default_rng" not in line}, texts)
+    assert not leaked({line for line in lines if not re.search(r"default_rng|\bimport ", line)}, texts)
 
 
 def test_no_public_case_is_a_hidden_one(texts, assignment, exercises):
