@@ -18,7 +18,7 @@ from logitlab.portable.checking.plain import pack, unpack
 from logitlab.portable.checking.scheme import Case, Check, Scheme
 from logitlab.portable.checking.show import show_call
 
-MARGIN = 0.5  # the share of the tolerance within which the sound answers must agree on a new case
+MARGIN = 0.5  # the share of the tolerance within which the sound answers must agree on an example or a new case
 MOST_DROPPED = 0.25  # beyond this share of a check's draws, the disagreement is no rounding accident
 ATTEMPTS = 12  # a check with few cases can lose that share by bad luck
 TOP_UP_ROUNDS = 20
@@ -30,10 +30,10 @@ def draw_scheme(course: Course, exercise: Exercise, seed: int, kept: Mapping[int
     """A check whose position is in `kept` gets those inputs after its examples, and any other draws its own."""
     maker, checks = CaseMaker(course, exercise, seed), []
     for position, plan in enumerate(exercise.checks):
-        examples = maker.agreed(plan.examples, "Mend it, or the example")
+        examples = maker.agreed(plan.examples, "Mend it, or the example", MARGIN)
         if position in kept:
             remedy = f"Mend it, or draw other inputs with `logitlab build --redraw --only {exercise.name}`"
-            drawn = maker.agreed(kept[position], remedy)
+            drawn = maker.agreed(kept[position], remedy, margin=1)
         else:
             drawn = [case for group in maker.draw(position, 0) for case in group]
         checks.append(Check(plan.name, plan.weight, plan.edge, _distinct([*examples, *drawn])))
@@ -69,10 +69,10 @@ class CaseMaker:
     exercise: Exercise
     seed: int
 
-    def agreed(self, inputs: Iterable[Any], remedy: str) -> list[Case]:
+    def agreed(self, inputs: Iterable[Any], remedy: str, margin: float) -> list[Case]:
         """Return the cases for given inputs. One that is disputed is an error, and is never dropped in silence."""
         cases = [self.case(args, remedy) for args in inputs]
-        if disagreement := self.disagreement(cases, margin=1):
+        if disagreement := self.disagreement(cases, margin):
             raise disagreement.error(remedy)
         return cases
 
