@@ -57,9 +57,8 @@ def fingerprint(value: Any, root: Path, ignored: type) -> str:
         elif not isinstance(each, type):
             texts.update([_shown(each)] if _is_graders(type(each)) else ())
             pending += gc.get_referents(each)
-    return hashlib.sha256("\0".join(sorted(text.replace(root.as_posix(), "") for text in texts)).encode()).hexdigest()[
-        :16
-    ]
+    placeless = sorted(text.replace(root.as_posix(), "") for text in texts)
+    return hashlib.sha256("\0".join(placeless).encode()).hexdigest()[:16]
 
 
 def _is_graders(definition: Any) -> bool:

@@ -35,11 +35,12 @@ def load_unit(course: Course, unit: str) -> list[Exercise]:
         raise UsageError(f"{files[0]} has no solutions. Write them in {solution}.")
     with _ONE_AT_A_TIME, blaming(course, files[0]), _importing_from(course.root):
         modules = [importlib.import_module(module_name(course, file)) for file in files]
-    exercises = {each.name: each for module in modules for each in exercises_in(module)}
+    declared = [each for module in modules for each in exercises_in(module)]
+    exercises = {each.name: each for each in declared}
     if not exercises:
         raise UsageError(f"{files[0]} grades nothing. Add a line like `ridge = Exercise(solution.ridge)`.")
     banned = list(dict.fromkeys(name for module in modules for name in getattr(module, "BANNED", ())))
-    for exercise in dict.fromkeys(each for module in modules for each in exercises_in(module)):
+    for exercise in dict.fromkeys(declared):
         name, where = exercise.name, f"{exercise.place}: {exercise.name}"
         if exercise is not exercises[name]:
             raise UsageError(f"{where} is also declared in {exercises[name].place}. Remove one.")

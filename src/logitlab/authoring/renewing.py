@@ -19,7 +19,7 @@ PENDING = "pending"
 def current_bank(course: Course) -> tuple[Bank, list[str]]:
     """Return the course's bank as `build` would store it, and the units in which the stored one differs."""
     stored = {unit: Store.of(course).read(unit) for unit in course.units}
-    banks = {unit: bank for unit, bank in stored.items() if bank and bank.is_current(course, unit, course.seed)}
+    banks = _up_to_date(course, course.seed, stored)
     unbuilt = {unit: bank for unit, bank in stored.items() if unit not in banks}
     banks |= _pending(course, unbuilt)
     return Bank({unit: banks[unit] for unit in course.units}), list(unbuilt)
@@ -38,7 +38,7 @@ def seeded_bank(course: Course, seed: int, units: Sequence[str], folder: Path) -
     """Return the bank for another seed, which is kept up to date in `folder`."""
     store = Store(folder, folder)
     stored = {unit: store.read(unit) for unit in units}
-    banks = {unit: bank for unit, bank in stored.items() if bank and bank.is_current(course, unit, seed)}
+    banks = _up_to_date(course, seed, stored)
     for unit, bank in _renew(course, seed, {unit: [bank] for unit, bank in stored.items() if unit not in banks}):
         store.write(unit, bank)
         banks[unit] = bank
@@ -61,10 +61,14 @@ def cache_folder(course: Course) -> Path:
     return user_cache() / "courses" / hashlib.sha256(bytes(course.root)).hexdigest()[:16]
 
 
+def _up_to_date(course: Course, seed: int, banks: Mapping[str, UnitBank | None]) -> dict[str, UnitBank]:
+    return {unit: bank for unit, bank in banks.items() if bank and bank.is_current(course, unit, seed)}
+
+
 def _pending(course: Course, stored: Mapping[str, UnitBank | None]) -> dict[str, UnitBank]:
     """Renew these units, or take them from the cache. So what was drawn for a new check stays until it is stored."""
     cached = {unit: _cached(course, unit, bank) for unit, bank in stored.items()}
-    banks = {unit: bank for unit, bank in cached.items() if bank and bank.is_current(course, unit, course.seed)}
+    banks = _up_to_date(course, course.seed, cached)
     for unit, bank in _renew(course, course.seed, {u: [stored[u], cached[u]] for u in stored if u not in banks}):
         with suppress(UsageError, OSError):  # without a cache, it is only slower
             (cache_folder(course) / PENDING).mkdir(0o700, parents=True, exist_ok=True)

@@ -34,12 +34,12 @@ class Course(Settings):
         settings, found = read_settings(root / SETTINGS), _units_in(root)
         if not found:
             raise UsageError(f"{root / 'graders'} holds no grader. Add one, as UNIT/test_UNIT.py.")
+        deleted = [unit for unit in settings.units if unit not in found]
         # A listed unit may have been deleted, but one that resembles an unlisted unit is a slip.
-        for unit in (unit for unit in settings.units if unit not in found):
+        for unit in deleted:
             if unlisted := difflib.get_close_matches(unit.lower(), set(found) - set(settings.units), cutoff=0.75):
                 raise UsageError(f"{root / SETTINGS}: {unknown('unit', unit, unlisted)}")
         units = list(dict.fromkeys([unit for unit in settings.units if unit in found] + found))
-        deleted = [unit for unit in settings.units if unit not in found]
         return Course(root.resolve(), deleted, **vars(replace(settings, units=units)))
 
     @property

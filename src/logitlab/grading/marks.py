@@ -72,7 +72,9 @@ def provenance_of(assignment: Assignment, confinement: str) -> Provenance:
 def _behaviour(assignment: Assignment) -> str:
     """A bank of format 1 does not tell its code from its wording."""
     units = [unit.wording.sources.behaviour if unit.wording else "" for unit in assignment.bank.units.values()]
-    return hashlib.sha256("".join([assignment.course.digest([SETTINGS]), *units]).encode()).hexdigest() * all(units)
+    if not all(units):
+        return ""
+    return hashlib.sha256("".join([assignment.course.digest([SETTINGS]), *units]).encode()).hexdigest()
 
 
 def results_of(assignment: Assignment, confinement: str, students: list[Student]) -> Results:

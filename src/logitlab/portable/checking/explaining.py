@@ -44,7 +44,11 @@ def diagnosis(pitfall: Pitfall, evidence: Evidence | None = None) -> Diagnosis:
     return Diagnosis(pitfall.id, pitfall.explanation, pitfall.hint, evidence)
 
 
-def failed_call(call: str, failure: Failure) -> Evidence:
+def explain_failure(call: str, failure: Failure) -> Feedback:
+    return Feedback(evidence=(_failed_call(call, failure),))
+
+
+def _failed_call(call: str, failure: Failure) -> Evidence:
     exception = "" if failure.kind in (TIMEOUT, CRASH) else failure.kind
     return Evidence(call, exception=exception, message=failure.message, where=failure.where)
 
@@ -99,7 +103,7 @@ def _evidence(scheme: Scheme, trial: Trial) -> Evidence:
             call = signature
         if failure.kind == "TypeError" and not failure.where:
             hint = f"Keep the first line as it was given: def {signature}."
-        return replace(failed_call(call, failure), printed=_printed(outcome), hint=hint)
+        return replace(_failed_call(call, failure), printed=_printed(outcome), hint=hint)
     expected = max(trial.case.accepted, key=lambda value: compare(outcome.value, value, scheme.tolerance))
     if outcome.value is None:
         differences = [Difference("None", show(expected), was_printed=bool(outcome.printed))]
@@ -125,7 +129,7 @@ def _differences(scheme: Scheme, got: Any, expected: Any) -> list[Difference]:
             for each in _differences(scheme, *pair)
         ]
     if not agreement.well_shaped:
-        return [misshapen(got, *show_with_form(expected))]
+        return [_misshapen(got, expected)]
     index, numbers = tuple[int, ...](), as_numbers(got)
     if numbers is not None and numbers.size > MOST_ITEMS:
         index = tuple(map(int, np.unravel_index(np.argmax(abs(numbers - expected)), numbers.shape)))
@@ -134,9 +138,9 @@ def _differences(scheme: Scheme, got: Any, expected: Any) -> list[Difference]:
     return [Difference(show(got, digits), show(expected, digits), index=index, is_numeric=_is_numeric(got))]
 
 
-def misshapen(got: Any, expected: str, expected_form: str = "") -> Difference:
-    returned, form = show_with_form(got)
-    return Difference(returned, expected, returned_form=form, expected_form=expected_form, is_numeric=_is_numeric(got))
+def _misshapen(got: Any, expected: Any) -> Difference:
+    (returned, form), (wanted, wanted_form) = show_with_form(got), show_with_form(expected)
+    return Difference(returned, wanted, returned_form=form, expected_form=wanted_form, is_numeric=_is_numeric(got))
 
 
 def _is_numeric(value: Any) -> bool:

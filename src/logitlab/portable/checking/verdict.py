@@ -12,7 +12,7 @@ from .calling import TIMEOUT, Outcome
 from .choices import chosen_letters, mark_choices
 from .compare import Level, flatten
 from .diagnose import diagnose
-from .explaining import diagnosis, explain, failed_call
+from .explaining import diagnosis, explain, explain_failure
 from .general import GENERAL, IMPRECISE, LIBRARY_SHORTCUT
 from .scheme import Scheme
 from .show import show
@@ -132,7 +132,7 @@ def _fingerprint(attempt: Attempt) -> str:
 def _judge_question(scheme: Scheme, outcome: Outcome) -> Verdict:
     if failure := outcome.failure:
         status: Status = "timeout" if failure.kind == TIMEOUT else "error"
-        return Verdict(status, feedback=Feedback(evidence=(failed_call(f"{scheme.name}()", failure),)))
+        return Verdict(status, feedback=explain_failure(f"{scheme.name}()", failure))
     credit, pitfalls, feedback = mark_choices(scheme, outcome.value)
     if credit == 1:
         return Verdict("passed", 1.0)

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..checking.calling import Failure, Locator, quiet
-from ..checking.explaining import failed_call
-from ..feedback import Feedback
+from ..checking.explaining import explain_failure
 from .library import ROOT
 from .notices import Notice
 from .timing import time_limit
@@ -55,6 +54,6 @@ def render_plot(module: str, name: str, functions: Sequence[Callable[..., Any]],
                 figure.savefig(buffer, format="png", dpi=96, facecolor="white")
         except BaseException as error:
             failure = limit.explain(Failure.of(error, locate))
-            feedback = Feedback(evidence=(failed_call(f'plot("{name}")', failure),))
+            feedback = explain_failure(f'plot("{name}")', failure)
             return Notice("This plot could not be drawn", "note", feedback, failure)
     return Picture(name, buffer.getvalue())

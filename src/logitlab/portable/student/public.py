@@ -6,7 +6,7 @@ from typing import Any
 
 from ..checking.calling import Failure, Locator, Outcome, quiet, record
 from ..checking.choices import chosen_letters, explain_form
-from ..checking.explaining import failed_call
+from ..checking.explaining import explain_failure
 from ..checking.scheme import Scheme
 from ..checking.verdict import Verdict, judge
 from ..feedback import Feedback
@@ -56,7 +56,7 @@ def check_here(
 
 def _check_form(scheme: Scheme, outcome: Outcome) -> Verdict:
     if outcome.failure:
-        return Verdict("error", feedback=Feedback(evidence=(failed_call(f"{scheme.name}()", outcome.failure),)))
+        return Verdict("error", feedback=explain_failure(f"{scheme.name}()", outcome.failure))
     if (letters := chosen_letters(scheme, outcome.value)) is None:
         return Verdict("failed", feedback=explain_form(scheme, outcome.value))
     choice = Feedback.saying(f"You chose {', '.join(sorted(letters))}. Only the form is checked here.")
